@@ -1,0 +1,14 @@
+export { readText } from './bodies.ts';
+export * from './client.ts';
+export * from './credentials.ts';
+export * from './duration.ts';
+export * from './errors.ts';
+export type { ApiRequest, ClientOptions } from './exchange.ts';
+export * from './kinds.ts';
+export * from './objects.ts';
+export * from './patches.ts';
+export { defineResource, pathOf, resourceName, type Resource } from './resource.ts';
+export * from './selectors.ts';
+export * from './timers.ts';
+export * from './token-bucket.ts';
+export { Transport, type RequestRecord, type TransportOptions } from './transport.ts';
