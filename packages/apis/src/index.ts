@@ -1,0 +1,3 @@
+export * from './names.ts';
+export * from './nodes.ts';
+export * from './pods.ts';

@@ -1,0 +1,11 @@
+import type { StringMap } from '@yurt/kube';
+
+/** The entries with these keys, or undefined if there are none. */
+export function pick(map: StringMap | undefined, keys: readonly string[]): StringMap | undefined {
+  let picked: Record<string, string> | undefined;
+  for (const key of keys) {
+    const value = map?.[key];
+    if (value !== undefined) (picked ??= {})[key] = value;
+  }
+  return picked;
+}

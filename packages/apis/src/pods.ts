@@ -1,0 +1,84 @@
+import { defineView } from '@yurt/informer';
+import {
+  conditionOf,
+  controllerOf,
+  Pods,
+  type KubeObject,
+  type OwnerReference,
+  type Pod,
+  type PodCondition,
+  type StringMap,
+} from '@yurt/kube';
+import { POD_IMAGE_READY, POD_NEED_UPGRADE } from './names.ts';
+import { pick } from './pick.ts';
+
+/** The fields of a pod that some controller reads, in wire shape. A whole `Pod` is one too. Never write it back. */
+export interface CachedPod extends KubeObject {
+  readonly metadata: KubeObject['metadata'] & {
+    readonly creationTimestamp?: string;
+    readonly deletionTimestamp?: string;
+    readonly labels?: StringMap;
+    readonly ownerReferences?: readonly Pick<OwnerReference, 'kind' | 'name' | 'uid' | 'controller'>[];
+  };
+  readonly spec?: Pick<NonNullable<Pod['spec']>, 'nodeName' | 'affinity'>;
+  readonly status?: {
+    readonly conditions?: readonly Pick<
+      PodCondition,
+      'type' | 'status' | 'reason' | 'message' | 'lastTransitionTime'
+    >[];
+  };
+}
+
+const LABELS = ['controller-revision-hash', 'pod-template-generation'];
+const CONDITIONS: ReadonlySet<string> = new Set(['Ready', 'ContainersReady', POD_NEED_UPGRADE, POD_IMAGE_READY]);
+
+export const CachedPods = defineView(Pods, {
+  subset: ({ metadata, spec, status }): CachedPod => ({
+    metadata: {
+      name: metadata.name,
+      namespace: metadata.namespace,
+      uid: metadata.uid,
+      resourceVersion: metadata.resourceVersion,
+      creationTimestamp: metadata.creationTimestamp,
+      deletionTimestamp: metadata.deletionTimestamp,
+      labels: pick(metadata.labels, LABELS),
+      ownerReferences: metadata.ownerReferences?.map(({ kind, name, uid, controller }) => ({
+        kind,
+        name,
+        uid,
+        controller,
+      })),
+    },
+    spec: {
+      nodeName: spec?.nodeName,
+      // Until a daemon pod is bound, only its affinity tells which node it is for.
+      affinity: spec?.nodeName ? undefined : { nodeAffinity: spec?.affinity?.nodeAffinity },
+    },
+    status: {
+      conditions: status?.conditions
+        ?.filter(({ type }) => CONDITIONS.has(type))
+        .map(({ type, status, reason, message, lastTransitionTime }) => ({
+          type,
+          status,
+          reason,
+          message,
+          lastTransitionTime,
+        })),
+    },
+  }),
+});
+
+/** An index: the node that a pod is bound to. */
+export function boundNodeOf(pod: CachedPod): string | undefined {
+  return pod.spec?.nodeName || undefined;
+}
+
+/** An index: the uid of the DaemonSet that controls a pod. */
+export function daemonSetUidOf(pod: CachedPod): string | undefined {
+  const owner = controllerOf(pod);
+  return owner?.kind === 'DaemonSet' ? owner.uid : undefined;
+}
+
+export function isPodReady(pod: CachedPod): boolean {
+  return conditionOf(pod, 'Ready')?.status === 'True';
+}

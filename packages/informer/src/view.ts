@@ -1,0 +1,27 @@
+import type { KubeObject, Resource, Scope } from '@yurt/kube';
+
+/** The part of a resource that is cached: which objects, and which of their fields. */
+export interface View<T extends KubeObject = KubeObject> extends Scope {
+  readonly resource: Resource;
+  readonly subset: (object: KubeObject) => T;
+}
+
+/** Something to cache. A bare resource stands for all of its objects, whole. */
+export type Source<T extends KubeObject = KubeObject> = Resource<T> | View<T>;
+
+export function defineView<Whole extends KubeObject, T extends KubeObject = Whole>(
+  resource: Resource<Whole>,
+  options: Scope & { readonly subset?: (object: Whole) => T },
+): View<T> {
+  return { ...options, resource, subset: (options.subset ?? withoutManagedFields) as View<T>['subset'] };
+}
+
+export function viewOf<T extends KubeObject>(source: Source<T>): View<T> {
+  return 'resource' in source ? source : defineView(source, {});
+}
+
+// They are often half of an object, and no controller reads them.
+function withoutManagedFields(object: KubeObject): KubeObject {
+  const { managedFields: _, ...metadata } = object.metadata as KubeObject['metadata'] & { managedFields?: unknown };
+  return { ...object, metadata };
+}

@@ -1,0 +1,16 @@
+export { attemptAll } from './attempt-all.ts';
+export { buildInfo, type BuildInfo } from './build-info.ts';
+export type { Component } from './component.ts';
+export * from './controller.ts';
+export type { ElectionOptions } from './election.ts';
+export type { EventRecorder } from './events.ts';
+export * from './flags.ts';
+export { Health, type HealthCheck } from './health.ts';
+export * from './http-server.ts';
+export { Inputs, read, StaleCacheError, type CacheReader, type Input } from './inputs.ts';
+export { createLogger, type Logger, type LoggerOptions } from './log.ts';
+export { Manager, type ManagerOptions } from './manager.ts';
+export { answerScrape, createRegistry } from './metrics/registry.ts';
+export { countRequests } from './metrics/requests.ts';
+export { createCache, type ObservedCacheOptions } from './observed-cache.ts';
+export * from './rbac.ts';
