@@ -257,6 +257,9 @@ importers:
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       reflect-metadata:
         specifier: ^0.2.2
         version: 0.2.2
@@ -270,9 +273,6 @@ importers:
       '@types/yargs':
         specifier: 'catalog:'
         version: 17.0.35
-      '@yurt/testing':
-        specifier: workspace:*
-        version: link:../../packages/testing
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -1638,6 +1638,10 @@ packages:
   fast-fifo@1.3.2:
     resolution: {integrity: sha512-/d9sfos4yxzpwkDkuN7k2SqFKtYNmCTzgfEpz82x34IM9/zc8KGxQoXg1liNC/izpRM/MBdt44Nmx41ZWqk+FQ==}
 
+  fastest-levenshtein@1.0.16:
+    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
+    engines: {node: '>= 4.9.1'}
+
   fdir@6.5.0:
     resolution: {integrity: sha512-tIbYtZbucOs0BRGqPJkshJUYdL+SDH7dVM8gjy+ERp3WAUjLEFJE+02kanyHtwjWOnwrKYBiwAmM0p4kLJAnXg==}
     engines: {node: '>=12.0.0'}
@@ -2935,6 +2939,8 @@ snapshots:
       pure-rand: 8.4.2
 
   fast-fifo@1.3.2: {}
+
+  fastest-levenshtein@1.0.16: {}
 
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:

@@ -38,6 +38,16 @@ export class FlagValues {
     return this.#parsed.get(flag) as T;
   }
 
+  /** The value that counts, as it would be typed. */
+  text(flag: Flag): string {
+    const texts = [this.#given[flag.name] ?? flag.default].flat();
+    return flag.type === 'strings' ? texts.filter(Boolean).join(',') : (texts.at(-1) ?? '');
+  }
+
+  areValid(...flags: Flag[]): boolean {
+    return this.problems(flags).length === 0;
+  }
+
   /** One message for each of these flags that has a bad value. */
   problems(flags: Iterable<Flag>): string[] {
     return [...flags].flatMap((flag) => {

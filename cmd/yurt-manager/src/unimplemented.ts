@@ -1,0 +1,105 @@
+import {
+  booleanFlag,
+  durationFlag,
+  floatFlag,
+  integerFlag,
+  stringFlag,
+  workersFlag,
+  type Controller,
+  type Flag,
+} from '@yurt/runtime';
+
+/** All that the command line needs to know of a controller. */
+export type ControllerEntry = Pick<Controller, 'name' | 'aliases' | 'flags'>;
+
+const entry = (name: string, aliases: string | readonly string[], ...flags: Flag[]): ControllerEntry => ({
+  name,
+  aliases: [aliases].flat(),
+  flags,
+});
+
+const positive = (value: number): string | undefined => (value > 0 ? undefined : `${value} is not above 0`);
+
+const nodeServantImage = stringFlag({
+  name: 'node-servant-image',
+  default: 'openyurt/node-servant:latest',
+  help: 'Image of YurtStaticSet upgrade pods and node conversion Jobs',
+});
+
+/** Controllers that this manager does not have. Their names and flags are known, so that a command line carries over. */
+export const unimplemented: readonly ControllerEntry[] = [
+  entry('controller-revision-history-controller', ['controllerrevision', 'history'], workersFlag('history', 3)),
+  entry('csr-approver-controller', 'csrapprover', workersFlag('csr-approver', 3)),
+  entry('gateway-dns-controller', 'gatewaydns', workersFlag('gateway-dns', 1)),
+  entry('gateway-internal-service-controller', 'gatewayinternalservice', workersFlag('gateway-internal-svc', 1)),
+  entry('gateway-pickup-controller', 'gatewaypickup', workersFlag('gateway-pickup', 1)),
+  entry('gateway-public-service-controller', 'gatewaypublicservice', workersFlag('gateway-public-svc', 1)),
+  entry('hubleader-controller', 'hubleader', workersFlag('hubleader', 3)),
+  entry('hubleaderconfig-controller', 'hubleaderconfig', workersFlag('hubleaderconfig', 3)),
+  entry('hubleaderrbac-controller', 'hubleaderrbac', workersFlag('hubleaderrbac', 1)),
+  entry('image-preheat-controller', 'imagepreheat'),
+  entry('load-balancer-set-controller', 'loadbalancerset', workersFlag('load-balancer-set', 3)),
+  entry(
+    'node-bucket-controller',
+    'nodebucket',
+    workersFlag('node-bucket', 3),
+    integerFlag({ name: 'max-nodes-per-bucket', default: '100', help: 'Size of a NodeBucket', check: positive }),
+  ),
+  entry(
+    'node-life-cycle-controller',
+    'nodelifecycle',
+    durationFlag({
+      name: 'node-monitor-grace-period',
+      default: '40s',
+      help: 'How long a running node may be silent',
+    }),
+    durationFlag({
+      name: 'node-startup-grace-period',
+      default: '1m0s',
+      help: 'How long a node that has never reported may be silent',
+    }),
+    floatFlag({ name: 'node-eviction-rate', default: '0.1', help: 'Nodes tainted NoExecute per second in a zone' }),
+    floatFlag({
+      name: 'secondary-node-eviction-rate',
+      default: '0.01',
+      help: 'The same rate for a large, unhealthy zone',
+    }),
+    floatFlag({
+      name: 'unhealthy-zone-threshold',
+      default: '0.55',
+      help: 'Share of nodes that are not ready at which a zone is unhealthy',
+    }),
+    integerFlag({
+      name: 'large-cluster-size-threshold',
+      default: '50',
+      help: 'A zone with more nodes than this is large',
+    }),
+  ),
+  entry(
+    'nodepool-controller',
+    'nodepool',
+    workersFlag('nodepool', 3),
+    booleanFlag({
+      name: 'enable-sync-nodepool-configurations',
+      default: 'true',
+      help: "Copy a NodePool's labels, annotations and taints to its nodes",
+    }),
+  ),
+  entry('platform-admin-controller', 'platformadmin', workersFlag('platform-administrator', 3)),
+  entry('pod-binding-controller', 'podbinding', workersFlag('podbinding', 5)),
+  entry('service-topology-endpoints-controller', 'servicetopologyendpoints', workersFlag('endpoints', 3)),
+  entry('service-topology-endpointslice-controller', 'servicetopologyendpointslices', workersFlag('endpointslice', 3)),
+  entry('yurt-app-set-controller', 'yurtappset', workersFlag('yurtappset', 3)),
+  entry(
+    'yurt-node-conversion-controller',
+    'yurtnodeconversion',
+    integerFlag({
+      name: 'concurrent-yurtnodeconversion-workers',
+      default: '3',
+      help: 'How many nodes are converted at once',
+      check: positive,
+    }),
+    nodeServantImage,
+  ),
+  entry('yurt-static-set-controller', 'yurtstaticset', workersFlag('yurtstaticset', 3), nodeServantImage),
+];
