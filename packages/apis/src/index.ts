@@ -1,3 +1,5 @@
+export * from './daemon-sets.ts';
 export * from './names.ts';
 export * from './nodes.ts';
+export * from './pod-conditions.ts';
 export * from './pods.ts';

@@ -5,3 +5,4 @@ export const MAX_UNAVAILABLE_ANNOTATION = 'apps.openyurt.io/max-unavailable';
 /** On a pod in OTA mode: whether a newer template is waiting, and whether its images are on the node. */
 export const POD_NEED_UPGRADE = 'PodNeedUpgrade';
 export const POD_IMAGE_READY = 'PodImageReady';
+export const OTA_CONDITIONS: readonly string[] = [POD_NEED_UPGRADE, POD_IMAGE_READY];

@@ -79,6 +79,16 @@ export function daemonSetUidOf(pod: CachedPod): string | undefined {
   return owner?.kind === 'DaemonSet' ? owner.uid : undefined;
 }
 
+/** An index: the node that a daemon pod is for, even before it is bound. */
+export function daemonNodeOf(pod: CachedPod): string | undefined {
+  if (daemonSetUidOf(pod) === undefined) return undefined;
+  if (pod.spec?.nodeName) return pod.spec.nodeName;
+  const names = pod.spec?.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms
+    .flatMap(({ matchFields = [] }) => matchFields)
+    .find(({ key, operator }) => key === 'metadata.name' && operator === 'In')?.values;
+  return names?.length === 1 ? names[0] : undefined;
+}
+
 export function isPodReady(pod: CachedPod): boolean {
   return conditionOf(pod, 'Ready')?.status === 'True';
 }

@@ -1,0 +1,4 @@
+export { budgetOf, type Budget } from './budget.ts';
+export { daemonPodUpdater } from './controller.ts';
+export { planRollout, type RolloutPlan } from './plan.ts';
+export { surveyNodes, type Fleet, type NodeState, type NodeVerdict } from './survey.ts';
