@@ -13,7 +13,6 @@ export interface LockOptions {
   readonly client: KubeClient;
   readonly namespace: string;
   readonly name: string;
-  readonly identity: string;
 }
 
 const FORMATS: Readonly<Record<LockType, readonly [Format, Format?]>> = {
@@ -24,14 +23,14 @@ const FORMATS: Readonly<Record<LockType, readonly [Format, Format?]>> = {
   endpointsleases: [annotationFormat(Endpoints), leaseFormat],
 };
 
-export function createLock({ type, client, namespace, name, identity }: LockOptions): Lock {
+export function createLock({ type, client, namespace, name }: LockOptions): Lock {
   if (!LOCK_TYPES.includes(type)) {
     throw new RangeError(`unknown lock type ${JSON.stringify(type)}; use one of ${LOCK_TYPES.join(', ')}`);
   }
   if (!name || !namespace) throw new RangeError('a lock needs a name and a namespace');
   const lockIn = (format: Format): ObjectLock => new ObjectLock(client, format, ref(name, namespace));
   const [primary, secondary] = FORMATS[type];
-  return secondary ? new PairedLock(lockIn(primary), lockIn(secondary), identity) : lockIn(primary);
+  return secondary ? new PairedLock(lockIn(primary), lockIn(secondary)) : lockIn(primary);
 }
 
 /** The resources on which a lock of this type needs `get`, `watch`, `create` and `update`. */

@@ -1,4 +1,4 @@
-import { isExpired, type KubeClient, type ObjectRef } from '@yurt/kube';
+import { isExpired, whenAborted, type KubeClient, type ObjectRef } from '@yurt/kube';
 import type { Format, LockObject } from './formats.ts';
 import type { CallOptions, LeaderRecord, Lock, LockState, LockSubject } from './lock.ts';
 
@@ -34,11 +34,13 @@ export class ObjectLock implements Lock {
   }
 
   async watch(onChange: (state: LockState | undefined) => void, signal: AbortSignal): Promise<void> {
+    // Servers on an older etcd refuse a watch that has no version to start from. The next read finds a new object.
+    if (!this.#seen) return whenAborted(signal);
     const { name, namespace } = this.#ref.metadata;
     const events = this.#client.with({ signal }).watch(this.#format.resource, {
       namespace,
       fieldSelector: `metadata.name=${name}`,
-      resourceVersion: this.#seen?.metadata.resourceVersion,
+      resourceVersion: this.#seen.metadata.resourceVersion,
       timeoutSeconds: WATCH_SECONDS,
     });
     try {

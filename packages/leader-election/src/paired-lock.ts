@@ -11,18 +11,16 @@ type Halves = [primary: LockState | undefined, lease: LockState | undefined];
  */
 export class PairedLock implements Lock {
   readonly #locks: readonly [Required<Lock>, Required<Lock>];
-  readonly #identity: string;
   #lastRead: Halves = [undefined, undefined];
 
-  constructor(primary: Required<Lock>, lease: Required<Lock>, identity: string) {
+  constructor(primary: Required<Lock>, lease: Required<Lock>) {
     this.#locks = [primary, lease];
-    this.#identity = identity;
   }
 
   async read(options: CallOptions): Promise<LockState | undefined> {
     const [primary, lease] = this.#locks;
     this.#lastRead = [await primary.read(options), await lease.read(options)];
-    return this.#combine(this.#lastRead);
+    return combine(this.#lastRead);
   }
 
   async write(record: LeaderRecord, options: CallOptions): Promise<void> {
@@ -36,7 +34,7 @@ export class PairedLock implements Lock {
     const watches = this.#locks.map((lock, index) =>
       lock.watch((state) => {
         halves[index] = state;
-        onChange(this.#combine(halves));
+        onChange(combine(halves));
       }, both.signal),
     );
     try {
@@ -51,21 +49,19 @@ export class PairedLock implements Lock {
   subjects(): LockSubject[] {
     return this.#locks.flatMap((lock) => lock.subjects());
   }
+}
 
-  #combine([primary, lease]: Halves): LockState | undefined {
-    if (!primary || !lease) return primary ?? lease;
-    const records = [primary.record, lease.record];
-    // Half ours and half free is a write of ours that was cut short, and ours to finish.
-    const isUndisputed =
-      primary.record.holder === lease.record.holder ||
-      records.every(({ holder }) => holder === '' || holder === this.#identity);
-    return {
-      fingerprint: JSON.stringify([primary.fingerprint, lease.fingerprint]),
-      record: {
-        ...primary.record,
-        holder: isUndisputed ? primary.record.holder || lease.record.holder : UNKNOWN_HOLDER,
-        leaseDurationSeconds: Math.max(...records.map((record) => record.leaseDurationSeconds)),
-      },
-    };
-  }
+function combine([primary, lease]: Halves): LockState | undefined {
+  if (!primary || !lease) return primary ?? lease;
+  const [first, second] = [primary.record, lease.record];
+  // One free half is a takeover or a release that is halfway done, not a dispute.
+  const isDisputed = first.holder !== '' && second.holder !== '' && first.holder !== second.holder;
+  return {
+    fingerprint: JSON.stringify([primary.fingerprint, lease.fingerprint]),
+    record: {
+      ...first,
+      holder: isDisputed ? UNKNOWN_HOLDER : first.holder || second.holder,
+      leaseDurationSeconds: Math.max(first.leaseDurationSeconds, second.leaseDurationSeconds),
+    },
+  };
 }
