@@ -10,7 +10,7 @@ import {
   ref,
   toMicroTime,
 } from '@yurt/kube';
-import { eventually, startControlPlane, type ControlPlane } from '@yurt/testing';
+import { eventually, startControlPlane, startFaultProxy, type ControlPlane } from '@yurt/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import {
   createLock,
@@ -231,6 +231,82 @@ describe.concurrent('on a real control plane', () => {
     await eventually(() => expect(standby.failures[0]).toSatisfy(isForbidden));
     await leadership.release();
     expect((await standby.acquired).fence).not.toThrow();
+  });
+
+  it.for(['stall', 'fail'])('is fenced before a standby takes over when its Lease calls %s', async (fault, test) => {
+    const { contend, lease, where } = await arena(test);
+    const proxy = await startFaultProxy(plane);
+    const leadership = await contend('cut-off', { client: await proxy.connect(), timing: SHORT }).acquired;
+    const standby = contend('standby');
+    await standby.sees('cut-off');
+    if (fault === 'stall') proxy.hold({ path: '/leases' });
+    else await proxy.down();
+
+    await standby.acquired;
+    const fenced = plane.client.with({ fence: leadership.fence });
+    await expect(fenced.create(ConfigMaps, where)).rejects.toBeInstanceOf(LeadershipLostError);
+    expect(leadership.lost.reason.message).toContain('not renewed in time');
+
+    proxy.releaseAll();
+    await proxy.up();
+    await leadership.release();
+    expect(await lease()).toMatchObject({ holderIdentity: 'standby', leaseTransitions: 1 });
+    expect(await plane.client.find(ConfigMaps, where)).toBeUndefined();
+  });
+
+  it('leads on when a stalled renewal times out and the next gets through', async (test) => {
+    const { contend, lease } = await arena(test);
+    const proxy = await startFaultProxy(plane);
+    const timing = { ...STEADY, renewDeadlineMs: 12_000 };
+    const leadership = await contend('us', { client: await proxy.connect(), timing }).acquired;
+    const stall = proxy.hold({ method: 'PUT' }, { times: 1 });
+    await eventually(() => expect(stall.hits).toBe(1));
+    await renewedFor(timing.renewDeadlineMs, lease);
+    expect(leadership.fence).not.toThrow();
+  });
+
+  it('recognises its own Lease when the answers to its writes are lost', async (test) => {
+    const { contend, lease } = await arena(test);
+    const proxy = await startFaultProxy(plane);
+    const drops = proxy.drop({ write: true }, { stage: 'response', times: 3 });
+    await contend('us', { client: await proxy.connect() }).acquired;
+    expect(drops.hits).toBe(3);
+    expect(await lease()).toMatchObject({ holderIdentity: 'us', leaseTransitions: 0 });
+  });
+
+  it('releases without waiting for a stalled renewal', async (test) => {
+    const { contend, lease } = await arena(test);
+    const proxy = await startFaultProxy(plane);
+    const leadership = await contend('us', { client: await proxy.connect() }).acquired;
+    const stall = proxy.hold({ method: 'PUT' }, { stage: 'response', times: 1 });
+    await eventually(() => expect(stall.hits).toBe(1));
+    await leadership.release();
+    expect(await lease()).toMatchObject({ holderIdentity: '' });
+  });
+
+  it.for(['freezeWatches', 'failWatches'] as const)('takes a released Lease despite %s', async (fault, test) => {
+    const { contend } = await arena(test);
+    const proxy = await startFaultProxy(plane);
+    const rule = proxy[fault]();
+    const leadership = await contend('leader').acquired;
+    const standby = contend('standby', { client: await proxy.connect() });
+    await eventually(() => expect(rule.hits).toBeGreaterThan(0));
+    await leadership.release();
+    await standby.acquired;
+    expect(standby.failures).toEqual([]);
+  });
+
+  it('does not write over a rival that it met in a read that failed halfway', async (test) => {
+    const { contend, where } = await arena(test, 'configmapsleases');
+    const proxy = await startFaultProxy(plane);
+    const us = contend('us', { client: await proxy.connect() });
+    const { lost } = await us.acquired;
+    const outage = proxy.respond({ method: 'GET', path: '/leases' }, { status: 500, times: 1 });
+    const annotations = { [ANNOTATION]: '{"holderIdentity":"rival","leaseDurationSeconds":600}' };
+    await plane.client.patch(ConfigMaps, where, mergePatch({ metadata: { annotations } }));
+    await eventually(() => expect(lost.aborted).toBe(true));
+    expect(outage.hits).toBe(1);
+    expect((await plane.client.get(ConfigMaps, where)).metadata.annotations).toEqual(annotations);
   });
 
   describe.for(LOCK_TYPES)('a %s lock', (type) => {
