@@ -1,7 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { hostname } from 'node:os';
 import type { Cache } from '@yurt/informer';
 import { KubeClient, TokenBucket, Transport, type Credentials, type TransportOptions } from '@yurt/kube';
+import { newIdentity } from '@yurt/leader-election';
 import {
   answerScrape,
   buildInfo,
@@ -43,7 +42,7 @@ export function composeManager(settings: Settings, credentials: Credentials, log
   container.provide(CREDENTIALS, () => credentials);
   container.provide(LOG, () => log);
   container.provide(REGISTRY, () => createRegistry('yurt-manager'));
-  container.provide(IDENTITY, () => `${hostname()}_${randomUUID()}`);
+  container.provide(IDENTITY, () => newIdentity());
   provideClients(container, settings);
   provideComponents(container, settings);
   container.provide(CACHE, () =>

@@ -1,18 +1,10 @@
-import { formatDuration } from '@yurt/kube';
+import { LOCK_TYPES, timingProblems, type LockType, type Timing } from '@yurt/leader-election';
 import type { ElectionOptions, Flag, FlagValues } from '@yurt/runtime';
-import { electionFlags, generalFlags, LOCK_TYPES } from './flags.ts';
+import { electionFlags, generalFlags } from './flags.ts';
 
 export type ElectionSettings = Omit<ElectionOptions, 'client' | 'identity'>;
 
 const { enabled, name, namespace, lockType, leaseDuration, renewDeadline, retryPeriod } = electionFlags;
-
-/** A candidate's pauses are stretched by up to this many retry periods. */
-const JITTER = 1.2;
-
-const periodOf = (flags: FlagValues, flag: Flag<number>): number => flags.get(flag) || flag.parse([flag.default]);
-
-const lockTypeOf = (flags: FlagValues): ElectionSettings['type'] | undefined =>
-  LOCK_TYPES.find((type) => type === (flags.get(lockType) || lockType.default));
 
 /** What is wrong with the election flags taken together. A value that is bad by itself is not reported again. */
 export function electionProblems(flags: FlagValues): string[] {
@@ -21,18 +13,11 @@ export function electionProblems(flags: FlagValues): string[] {
   if (!lockTypeOf(flags)) {
     problems.push(`--${lockType.name}: ${JSON.stringify(flags.get(lockType))} is not one of ${LOCK_TYPES.join(', ')}`);
   }
-  if (!flags.areValid(leaseDuration, renewDeadline, retryPeriod)) return problems;
-
-  const ms = (flag: Flag<number>): number => periodOf(flags, flag);
-  const shown = (flag: Flag<number>): string => `--${flag.name} (${formatDuration(ms(flag))})`;
-  // The lock records whole seconds, and that is how long the other replicas wait.
-  if (Math.floor(ms(leaseDuration) / 1000) * 1000 <= ms(renewDeadline)) {
-    problems.push(`${shown(renewDeadline)} must be below the whole seconds of ${shown(leaseDuration)}`);
+  const periods = [leaseDuration, renewDeadline, retryPeriod];
+  if (flags.areValid(...periods)) {
+    const culprits = periods.filter((flag) => flags.isGiven(flag)).map((flag) => `--${flag.name}`);
+    problems.push(...timingProblems(timingOf(flags)).map((problem) => `${culprits.join(', ')}: ${problem}`));
   }
-  if (ms(renewDeadline) <= JITTER * ms(retryPeriod)) {
-    problems.push(`${shown(renewDeadline)} must be above ${JITTER} times ${shown(retryPeriod)}`);
-  }
-  if (ms(retryPeriod) < 0) problems.push(`${shown(retryPeriod)} must not be negative`);
   return problems;
 }
 
@@ -44,8 +29,15 @@ export function electionSettings(flags: FlagValues): ElectionSettings | undefine
     type,
     name: flags.get(name),
     namespace: flags.get(namespace) || flags.get(generalFlags.namespace),
-    leaseDurationMs: periodOf(flags, leaseDuration),
-    renewDeadlineMs: periodOf(flags, renewDeadline),
-    retryPeriodMs: periodOf(flags, retryPeriod),
+    ...timingOf(flags),
   };
+}
+
+function lockTypeOf(flags: FlagValues): LockType | undefined {
+  return LOCK_TYPES.find((type) => type === (flags.get(lockType) || lockType.default));
+}
+
+function timingOf(flags: FlagValues): Timing {
+  const ms = (flag: Flag<number>): number => flags.get(flag) || flag.parse([flag.default]);
+  return { leaseDurationMs: ms(leaseDuration), renewDeadlineMs: ms(renewDeadline), retryPeriodMs: ms(retryPeriod) };
 }

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import type { LockType } from '@yurt/leader-election';
+import { LOCK_TYPES } from '@yurt/leader-election';
 import {
   booleanFlag,
   durationFlag,
@@ -10,14 +10,6 @@ import {
   stringFlag,
   type Flag,
 } from '@yurt/runtime';
-
-export const LOCK_TYPES: readonly LockType[] = [
-  'leases',
-  'configmaps',
-  'endpoints',
-  'configmapsleases',
-  'endpointsleases',
-];
 
 export const INDEPENDENT_WEBHOOKS: readonly string[] = ['node', 'pod', 'endpoints', 'endpointslice'];
 
