@@ -1,0 +1,55 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { eventually } from '@yurt/testing';
+import { expect, it } from 'vitest';
+import { repositoryRoot } from '../src/workspaces.ts';
+import { run, scratch, start } from './support.ts';
+
+const DEMO = `${repositoryRoot}/hack/demo`;
+
+/** The demo keeps its files below TMPDIR, and each program that it starts is given one of them. */
+function isolated() {
+  const folder = scratch();
+  const processes = () =>
+    execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8' })
+      .split('\n')
+      .filter((line) => line.includes(folder));
+  const files = () => readdirSync(folder).filter((name) => name.startsWith('yurt-'));
+  return { options: { cwd: folder, env: { ...process.env, TMPDIR: folder } }, processes, files };
+}
+
+it('tells the rollout in plain lines when piped, and leaves nothing behind', async () => {
+  const { options, processes, files } = isolated();
+  const { code, stdout, stderr } = await run(DEMO, [], options);
+  expect(code, stderr).toBe(0);
+  expect(stdout).not.toContain('\u001b');
+
+  const [whileOffline, afterReturn] = stdout.split('The links come back.');
+  const updatedIn = (text) => new Set(text.match(/edge-\d+(?= .*online +v2 +running)/g));
+  expect(updatedIn(whileOffline).size).toBe(9);
+  expect(whileOffline.match(/offline +v1/g)).toHaveLength(3);
+  expect(updatedIn(afterReturn)).toEqual(new Set(['edge-02', 'edge-05', 'edge-09']));
+
+  expect(files()).toEqual([]);
+  await eventually(() => expect(processes()).toEqual([]));
+});
+
+it('with --keep, goes on serving kubectl and rolling out until Ctrl-C', { timeout: 240_000 }, async () => {
+  const { options, processes, files } = isolated();
+  const demo = start(DEMO, ['--keep'], options);
+  await eventually(() => expect(demo.output.stdout, demo.output.stderr).toContain('kubectl get pods'), {
+    timeoutMs: 120_000,
+    giveUp: () => demo.output.stderr.includes('hack/demo:'),
+  });
+  const [setUp] = /export KUBECONFIG=.*/.exec(demo.output.stdout)!;
+  const [release] = /kubectl set image.*/.exec(demo.output.stdout)!;
+  const shell = (command) => run('sh', ['-c', `${setUp}; KUBECACHEDIR=cache ${command}`], options);
+
+  expect(await shell(release)).toMatchObject({ code: 0 });
+  await eventually(async () => expect((await shell('kubectl get pods -o yaml')).stdout).toContain('checkout:v3'));
+  expect(processes()).toContainEqual(expect.stringContaining('dist/bin/yurt-manager'));
+
+  expect((await demo.interrupt()).code).toBe(130);
+  expect(files()).toEqual([]);
+  await eventually(() => expect(processes()).toEqual([]));
+});
