@@ -76,7 +76,7 @@ export function createCampaign(options: ElectionOptions, parentLog: Logger, regi
     leadership.lost.addEventListener('abort', () => leading.set(0));
     return {
       lost: leadership.lost,
-      fence: () => leadership.fence(),
+      fence: leadership.fence,
       announce(events, what) {
         log.info({ identity }, what);
         for (const { resource, metadata } of lock.subjects()) {
@@ -84,7 +84,7 @@ export function createCampaign(options: ElectionOptions, parentLog: Logger, regi
         }
       },
       async release() {
-        await leadership.release().catch((err: unknown) => log.warn({ err }, 'cannot release the lock'));
+        await leadership.release();
         leading.set(0);
       },
     };
