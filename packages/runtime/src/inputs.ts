@@ -52,10 +52,11 @@ export class Inputs implements CacheReader {
 
   /** The resources that cannot be relied on just now. */
   get unreliable(): string[] {
-    return this.#inputs.flatMap(({ source, optional }) => {
+    const names = this.#inputs.flatMap(({ source, optional }) => {
       const { state } = this.informer(source);
       return state === 'fresh' || (optional && state === 'absent') ? [] : [nameOf(source)];
     });
+    return [...new Set(names)];
   }
 
   assertFresh(): void {
