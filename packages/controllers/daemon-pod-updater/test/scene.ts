@@ -1,0 +1,148 @@
+import {
+  ClusterRoleBindings,
+  ClusterRoles,
+  conditionOf,
+  DaemonSets,
+  Events,
+  mergePatch,
+  Pods,
+  ref,
+  strategicPatch,
+} from '@yurt/kube';
+import { startControllers } from '@yurt/runtime/testing';
+import { daemonSet, eventually, nodeNames, parseMetrics, startFaultProxy, startFleet } from '@yurt/testing';
+import { expect, onTestFinished } from 'vitest';
+import { daemonPodUpdater } from '../src/index.ts';
+import { BUDGET, STRATEGY } from './literals.ts';
+
+const USER = 'updater';
+
+/** The updater runs with exactly the rights that it declares. */
+export async function grantRights({ client }) {
+  const metadata = { name: USER };
+  const apiGroup = 'rbac.authorization.k8s.io';
+  const rules = daemonPodUpdater.permissions.map(({ group, resource, verbs }) => ({
+    apiGroups: [group],
+    resources: [resource],
+    verbs,
+  }));
+  await client.create(ClusterRoles, { metadata, rules });
+  await client.create(ClusterRoleBindings, {
+    metadata,
+    roleRef: { apiGroup, kind: 'ClusterRole', name: USER },
+    subjects: [{ apiGroup, kind: 'User', name: USER }],
+  });
+}
+
+export const imageOf = (pod) => pod.spec.containers[0].image;
+const isServing = (pod) => !pod.metadata.deletionTimestamp && conditionOf(pod, 'Ready')?.status === 'True';
+
+/** Nodes of its own, a DaemonSet that runs `v1` on all of them, and a proxy for the updater. `bad-*` images crash. */
+export async function startScene(plane, { size = 3, strategy = 'AdvancedRollingUpdate', budget = '1', spec } = {}) {
+  const { client } = plane;
+  const namespace = await plane.createNamespace();
+  const nodes = nodeNames(size, namespace);
+  const labels = { scene: namespace };
+  const agent = ref('agent', namespace);
+  const proxy = await startFaultProxy(plane);
+  const fleet = await startFleet(plane, {
+    namespace,
+    nodes: nodes.map((name) => ({ name, labels })),
+    behaviour: (pod) => ({ kind: imageOf(pod).startsWith('bad') ? 'crash-loop' : 'ready', afterMs: 50 }),
+  });
+  const watching = new AbortController();
+  const managers = [];
+  onTestFinished(async () => {
+    watching.abort();
+    proxy.releaseAll();
+    await Promise.all(managers.map((manager) => manager.stop()));
+    await Promise.all([client.delete(DaemonSets, agent), fleet.stop(), proxy.stop()]);
+  });
+
+  const scene = {
+    nodes,
+    fleet,
+    proxy,
+    agent,
+    pods: async () =>
+      (await client.list(Pods, { namespace })).sort((a, b) => (a.spec.nodeName < b.spec.nodeName ? -1 : 1)),
+    events: async (type) =>
+      (await client.list(Events, { namespace })).filter(
+        (event) => event.source.component === daemonPodUpdater.name && event.type === type,
+      ),
+    /** The names of the pods that the updater has asked to delete. */
+    deletions: () => proxy.seen({ method: 'DELETE' }).map(({ path }) => path.split('/').at(-1)),
+    annotate: (annotations) => client.patch(DaemonSets, agent, mergePatch({ metadata: { annotations } })),
+    release: (image) =>
+      client.patch(
+        DaemonSets,
+        agent,
+        strategicPatch({ spec: { template: { spec: { containers: [{ name: 'main', image }] } } } }),
+      ),
+    expectStatus: (status) =>
+      eventually(async () => expect((await client.get(DaemonSets, agent)).status).toMatchObject(status)),
+
+    /** By node. A pod that does not serve has its image in brackets. */
+    expectImages: (images) =>
+      eventually(async () => {
+        const pods = await scene.pods();
+        expect(pods.map((pod) => (isServing(pod) ? imageOf(pod) : `(${imageOf(pod)})`))).toEqual(images);
+      }),
+
+    async startUpdater(tuning) {
+      const kubeconfig = await proxy.kubeconfigFor({ user: USER });
+      const manager = await startControllers({ kubeconfig, controllers: [daemonPodUpdater], tuning });
+      managers.push(manager);
+      const passes = () => manager.logs.filter(({ msg, key }) => msg === 'reconciled' && key === `${namespace}/agent`);
+      await eventually(() => expect(manager.logs.map(({ msg }) => msg)).toContain('the controller has started'));
+      return {
+        ...manager,
+        passes: () => passes().length,
+        metric: async (name, labels) => parseMetrics(await manager.registry.metrics()).value(name, labels),
+        /** Makes it plan twice more without changing what it should decide, so that a wrong plan has shown. */
+        async replan() {
+          for (let round = 0; round < 2; round++) {
+            const before = passes().length;
+            const { spec } = await client.get(DaemonSets, agent);
+            const patch = mergePatch({ spec: { revisionHistoryLimit: spec.revisionHistoryLimit + 1 } });
+            const { metadata } = await client.patch(DaemonSets, agent, patch);
+            await scene.expectStatus({ observedGeneration: metadata.generation });
+            await eventually(() => expect(passes().length).toBeGreaterThan(before));
+          }
+        },
+      };
+    },
+
+    /** Follows every change to the pods, and gives a way to ask for the most nodes that were ever down at once. */
+    async watchOutages(among = nodes) {
+      const { value: page } = await client.listPages(Pods, { namespace }).next();
+      const pods = new Map(page.items.map((pod) => [pod.metadata.uid, pod]));
+      const down = () =>
+        among.filter((node) => ![...pods.values()].some((pod) => pod.spec.nodeName === node && isServing(pod))).length;
+      let worst = down();
+      let failure;
+      const follow = async () => {
+        const options = { namespace, resourceVersion: page.resourceVersion, timeoutSeconds: 300 };
+        for await (const { type, object } of client.with({ signal: watching.signal }).watch(Pods, options)) {
+          if (type === 'DELETED') pods.delete(object.metadata.uid);
+          else if (type !== 'BOOKMARK') pods.set(object.metadata.uid, object);
+          worst = Math.max(worst, down());
+        }
+      };
+      follow().catch((error) => (failure = error));
+      return async () => {
+        const versions = (all) => all.map(({ metadata }) => metadata.resourceVersion).sort();
+        await eventually(async () => expect(versions([...pods.values()])).toEqual(versions(await scene.pods())));
+        expect(failure).toBeUndefined();
+        return worst;
+      };
+    },
+  };
+
+  const annotations = { [STRATEGY]: strategy, [BUDGET]: budget };
+  const fields = { ...agent.metadata, annotations, image: 'v1', nodeSelector: labels, spec };
+  await client.create(DaemonSets, daemonSet(fields));
+  await scene.expectImages(nodes.map(() => 'v1'));
+  await scene.expectStatus({ desiredNumberScheduled: size, numberAvailable: size });
+  return scene;
+}
