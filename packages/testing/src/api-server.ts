@@ -94,6 +94,8 @@ export class ApiServer {
       '--authorization-mode=Node,RBAC',
       '--enable-admission-plugins=NodeRestriction',
       '--allow-privileged',
+      // With it, a watch that names no resource version fails on an etcd older than 3.4.31.
+      '--feature-gates=WatchList=false',
       ...args,
     ];
     // Collecting garbage less often trades memory for start-up CPU.

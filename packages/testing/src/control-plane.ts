@@ -79,6 +79,7 @@ export class ControlPlane {
   readonly #audit?: AuditLog;
   readonly #children: Child[] = [];
   readonly #transports: Transport[] = [];
+  readonly #dependents: (() => Promise<unknown>)[] = [];
   #admin?: { readonly kubeconfig: string; readonly client: KubeClient };
   #serial = 0;
 
@@ -223,7 +224,13 @@ export class ControlPlane {
     return this.etcd.compact();
   }
 
+  /** For whatever depends on the cluster. Fleets and proxies register themselves. */
+  beforeStop(stop: () => Promise<unknown>): void {
+    this.#dependents.push(stop);
+  }
+
   async stop(): Promise<void> {
+    await Promise.allSettled(this.#dependents.splice(0).map((stop) => stop()));
     for (const transport of this.#transports) transport.close();
     await Promise.all([...this.#children.map((child) => child.kill()), this.apiServer.stop(), this.etcd.kill()]);
     this.#temp.remove();

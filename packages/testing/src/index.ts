@@ -13,5 +13,10 @@ export {
   type ServiceAccountRef,
 } from './control-plane.ts';
 export * from './eventually.ts';
+export { FLEET_USER_AGENT, nodeNames, startFleet, type Fleet, type FleetOptions } from './fleet/fleet.ts';
+export type { Behaviour } from './fleet/pod-runner.ts';
+export type { PodBehaviour } from './fleet/pod-status.ts';
 export * from './metrics.ts';
 export { freePort, retryIfPortTaken } from './ports.ts';
+export { startFaultProxy, type FaultProxy, type RuleOptions, type StagedRuleOptions } from './proxy/fault-proxy.ts';
+export type { Answer, Match, ProxiedRequest, Rule } from './proxy/rules.ts';
