@@ -1,4 +1,4 @@
-import { loadCredentials } from '@yurt/kube';
+import { loadCredentials, MAX_TIMER_MS } from '@yurt/kube';
 import { buildInfo, createLogger, type FlagValues, type Logger } from '@yurt/runtime';
 import { allFlags } from './catalogue.ts';
 import type { Settings } from './command-line.ts';
@@ -44,5 +44,7 @@ function stopOnSignals(log: Logger): AbortSignal {
     stop.abort();
   };
   process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
+  // Waiting for a signal does not keep Node running, and with no controller, server or lock nothing else would.
+  setInterval(() => undefined, MAX_TIMER_MS);
   return stop.signal;
 }
