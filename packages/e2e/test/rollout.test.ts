@@ -118,14 +118,13 @@ it('starts no write when it is continued after being frozen past its lease', asy
   const successor = await startManager(plane, { namespace, args: ['--controllers='] });
   await successor.identity();
 
-  // It freezes while it waits for answers, and finds good news of both its deletion and its renewal on waking.
-  const deletions = proxy.hold({ method: 'DELETE' }, { stage: 'response' });
+  // It freezes between two deletions, with a connection free and its renewal unanswered. On waking, the next deletion
+  // is due before any timer or answer can tell it that the lease is over: only the check at the write can.
   await release('app:v2');
-  await leader.child.waitUntil(() => expect(deletions.hits).toBeGreaterThan(0));
-  const renewals = proxy.hold({ method: 'PUT', path: '/leases' }, { stage: 'response' });
+  await leader.child.waitUntil(() => expect(proxy.seen({ method: 'DELETE' })[0]?.status).toBe(200));
+  const renewals = proxy.hold({ method: 'PUT', path: '/leases' });
   await leader.child.waitUntil(() => expect(renewals.hits).toBeGreaterThan(0));
   leader.child.signal('SIGSTOP');
-  proxy.releaseAll();
   await successor.logged('became leader');
 
   const writes = proxy.seen({ write: true });
