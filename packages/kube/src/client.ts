@@ -89,16 +89,14 @@ export class KubeClient {
     const where = target('list', resource, { namespace });
     let next: string | undefined;
     do {
-      const { metadata, items } = await this.request<{
-        metadata?: { resourceVersion?: string; continue?: string };
-        items?: T[] | null;
-      }>({
+      const body = await this.request({
         method: 'GET',
         ...where,
         query: { labelSelector, fieldSelector, limit: pageSize, continue: next },
         unpaced: next !== undefined,
       });
-      if (!metadata?.resourceVersion) throw this.#transport.failure(where.operation, 'the body is not a list');
+      if (!isList<T>(body)) throw this.#transport.failure(where.operation, 'the body is not a list');
+      const { metadata, items } = body;
       // The server leaves the type off the items of built-in lists, but not off watched or single objects.
       for (const item of items ?? []) Object.assign(item, { apiVersion: resource.apiVersion, kind: resource.kind });
       yield { items: items ?? [], resourceVersion: metadata.resourceVersion };
@@ -126,7 +124,7 @@ export class KubeClient {
     for await (const event of exchange.jsonLines()) {
       const { type, object } = isRecord(event) ? event : { type: undefined, object: undefined };
       if (type === 'ERROR' && isRecord(object)) throw new ApiError(where.operation, Number(object.code), object);
-      if (!EVENT_TYPES.has(type) || !isRecord(object) || !isRecord(object.metadata)) {
+      if (!EVENT_TYPES.has(type) || !hasMetadata(object)) {
         throw this.#transport.failure(where.operation, 'the stream holds something other than watch events');
       }
       yield event as WatchEvent<T>;
@@ -187,6 +185,21 @@ export class KubeClient {
     const query = { fieldManager: this.#options.fieldManager, dryRun: dryRun ? 'All' : undefined, force };
     return this.request({ ...request, query, body: serialize(body) });
   }
+}
+
+interface List<T> {
+  readonly metadata: { readonly resourceVersion: string; readonly continue?: string };
+  readonly items?: readonly T[] | null;
+}
+
+function hasMetadata(value: unknown): value is Record<string, unknown> & { metadata: Record<string, unknown> } {
+  return isRecord(value) && isRecord(value.metadata);
+}
+
+function isList<T>(body: unknown): body is List<T> {
+  if (!hasMetadata(body) || !body.metadata.resourceVersion) return false;
+  const items = body.items ?? [];
+  return Array.isArray(items) && items.every(hasMetadata);
 }
 
 function typed({ apiVersion, kind }: Resource, object: object): object {

@@ -5,6 +5,7 @@ import { isIPv6 } from 'node:net';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { createSecureContext } from 'node:tls';
+import { isDeepStrictEqual } from 'node:util';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { CredentialsError, messageOf } from './errors.ts';
 import { selectContext, textOf, type Selection, type Settings } from './kubeconfig.ts';
@@ -23,8 +24,8 @@ export interface Credentials {
   /** The context's namespace, or the pod's own. */
   readonly namespace?: string;
   current(): Promise<Authentication>;
-  /** The server refused the current credentials, so the next call reads them anew. */
-  invalidate(): void;
+  /** The server refused these. Unless they have been replaced already, the next call reads them anew. */
+  invalidate(refused: Authentication): void;
 }
 
 export interface CredentialsOptions {
@@ -100,6 +101,7 @@ class RotatingCredentials implements Credentials {
   #lastGood?: Authentication;
   #reading?: Promise<Authentication>;
   #readAt = 0;
+  #wasRefused = false;
 
   constructor(source: Source) {
     this.#source = source;
@@ -117,15 +119,23 @@ class RotatingCredentials implements Credentials {
           // A file that is being replaced can be unreadable for a moment.
           if (this.#lastGood) return this.#lastGood;
           this.#reading = undefined;
-          throw new CredentialsError(`${this.#source.label}: ${withoutSecrets(error)}`);
+          throw new CredentialsError(`${this.#source.label}: ${messageOf(error)}`);
         },
       );
     }
     return this.#reading;
   }
 
-  invalidate(): void {
-    this.#reading = this.#config = this.#lastGood = undefined;
+  invalidate(refused: Authentication): void {
+    // Many requests are refused at once, and one run of a plugin serves them all.
+    if (!isDeepStrictEqual(refused.headers, this.#lastGood?.headers)) return;
+    if (!isDeepStrictEqual(refused.tls, this.#lastGood?.tls)) return;
+    this.#reading = this.#lastGood = undefined;
+    this.#wasRefused = true;
+  }
+
+  #reselect(): void {
+    this.#config = undefined;
     try {
       const selection = this.#source.read();
       // The file may have been pointed at another cluster, whose credentials must not reach this one.
@@ -136,23 +146,58 @@ class RotatingCredentials implements Credentials {
   }
 
   async #read(): Promise<Authentication> {
+    if (this.#wasRefused) this.#reselect();
     const { cluster, user } = this.#selection;
     const config = (this.#config ??= await toKubeConfig(this.#selection));
     const options: RequestOptions = {};
-    await withDeadline(config.applyToHTTPSOptions(options));
+    await withDeadline(config.applyToHTTPSOptions(options)).catch((error: unknown) => {
+      throw user.exec ? new Error(pluginProblem(error)) : error;
+    });
 
     const { ca, cert, key, servername, rejectUnauthorized, auth, agent } = options;
-    // Fails here, with the source's name, rather than at each connection.
-    createSecureContext({ ca, cert, key });
     const headers = { ...(options.headers as Record<string, string>), ...impersonationHeaders(user) };
     const tokenFile = textOf(user.tokenFile);
-    if (tokenFile) headers.Authorization = `Bearer ${readFileSync(tokenFile, 'utf8').trim()}`;
+    if (tokenFile) headers.Authorization = `Bearer ${readToken(tokenFile)}`;
     else if (auth) headers.Authorization ??= `Basic ${Buffer.from(auth).toString('base64')}`;
-    return {
+    if (user.exec && !headers.Authorization && !cert) {
+      this.#config = undefined;
+      throw new Error('the credential plugin gave neither a token nor a certificate');
+    }
+    const authentication = {
       headers,
       tls: { ca, cert, key, servername, rejectUnauthorized: rejectUnauthorized ?? true },
       proxyAgent: cluster['proxy-url'] ? (agent as Agent) : undefined,
     };
+    assertUsable(authentication);
+    this.#wasRefused = false;
+    return authentication;
+  }
+}
+
+// Without a token we would be anonymous, and get a 403 where only a 401 makes us look again.
+function readToken(file: string): string {
+  const token = readFileSync(file, 'utf8').trim();
+  if (!token) throw new Error(`the token file ${file} is empty`);
+  return token;
+}
+
+/** Fails here, with the source's name and in the kubeconfig's terms, rather than at each request in OpenSSL's. */
+function assertUsable({ headers, tls: { ca, cert, key } }: Authentication): void {
+  if (ca && !String(ca).includes('-----BEGIN CERTIFICATE-----')) {
+    throw new Error('certificate-authority holds no PEM certificate');
+  }
+  if (!cert !== !key) throw new Error('client-certificate and client-key must be given together');
+  try {
+    createSecureContext({ cert, key });
+  } catch {
+    throw new Error('client-certificate and client-key are not a matching PEM pair');
+  }
+  for (const [name, value] of Object.entries(headers)) {
+    if (/[^\t -~\x80-\xff]/.test(String(value))) {
+      throw new Error(
+        `the ${name === 'Authorization' ? 'token' : name} holds a character that cannot be sent, such as a line break`,
+      );
+    }
   }
 }
 
@@ -197,12 +242,14 @@ function impersonationHeaders(user: Settings): Record<string, string | string[]>
 
 function withDeadline(work: Promise<void>): Promise<void> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error('the credential plugin did not answer')), PLUGIN_TIMEOUT_MS);
+    const timer = setTimeout(() => reject(new Error('it did not answer')), PLUGIN_TIMEOUT_MS);
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
 
-// A JSON error quotes the plugin's output, which may be a token.
-function withoutSecrets(error: unknown): string {
-  return error instanceof SyntaxError ? 'the credential plugin did not print JSON' : messageOf(error).trim();
+function pluginProblem(error: unknown): string {
+  // A JSON error quotes the plugin's output, which may be a token.
+  if (error instanceof SyntaxError) return 'the credential plugin did not print JSON';
+  const detail = messageOf(error).trim().replace(/\s+/g, ' ').slice(0, 1000);
+  return `the credential plugin failed${detail && `: ${detail}`}`;
 }

@@ -97,7 +97,7 @@ export class Exchange {
       const refusal = new ApiError(operation, response.status, await statusOf(response));
       if (response.status === 401 && !renewedCredentials) {
         renewedCredentials = true;
-        this.#transport.credentials.invalidate();
+        this.#transport.credentials.invalidate(response.authentication);
         continue;
       }
       // A throttled request was not carried out, so even a write is safe to repeat.

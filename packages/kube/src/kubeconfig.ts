@@ -14,6 +14,7 @@ export interface Selection {
 }
 
 const FILE_KEYS = ['certificate-authority', 'client-certificate', 'client-key', 'tokenFile'];
+const TEXT_KEYS = [...FILE_KEYS, ...FILE_KEYS.map((key) => `${key}-data`), 'server', 'token', 'namespace', 'user'];
 
 /**
  * Merges files as kubectl does: the first to set a name or `current-context` wins. client-node's own loader
@@ -28,7 +29,11 @@ export function selectContext(files: readonly string[], contextName?: string): S
     for (const { file, root } of documents) {
       const entries = root[`${section}s`];
       const entry = Array.isArray(entries) ? entries.filter(isRecord).find((it) => it.name === name) : undefined;
-      if (entry) return withAbsolutePaths(entry[section], path.dirname(file));
+      if (!entry) continue;
+      const settings = isRecord(entry[section]) ? entry[section] : {};
+      const problem = typeProblem(settings);
+      if (problem) fail(`${section} "${name}": ${problem}`);
+      return normalized(settings, path.dirname(file));
     }
     return fail(`there is no ${section} named "${name}"`);
   };
@@ -81,8 +86,18 @@ function readText(file: string): string {
   }
 }
 
-function withAbsolutePaths(value: unknown, folder: string): Settings {
-  const settings = isRecord(value) ? { ...value } : {};
+// A value of the wrong type would be ignored or turned into nonsense, and fail far from its cause.
+function typeProblem(settings: Settings): string | undefined {
+  const isNot = (type: string) => (key: string) =>
+    (settings[key] ?? undefined) !== undefined && typeof settings[key] !== type;
+  const notText = TEXT_KEYS.find(isNot('string'));
+  if (notText) return `${notText} must be text`;
+  return isNot('boolean')('insecure-skip-tls-verify') ? 'insecure-skip-tls-verify must be true or false' : undefined;
+}
+
+function normalized(written: Settings, folder: string): Settings {
+  // A YAML block ends in a line break, which is never part of a token.
+  const settings: Settings = { ...written, token: textOf(written.token)?.trim() };
   for (const key of FILE_KEYS) {
     const file = textOf(settings[key]);
     // Inline data wins over a file.

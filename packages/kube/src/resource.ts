@@ -33,6 +33,8 @@ export interface Location {
 }
 
 export function pathOf(resource: Resource, { namespace, name, subresource }: Location): string {
+  // The server would answer 404, which passes for "already gone".
+  if (resource.namespaced && name && !namespace) throw new RangeError(`${resource.kind} "${name}" needs a namespace`);
   const parts = [resource.group ? 'apis' : 'api', resource.apiVersion];
   if (resource.namespaced && namespace) parts.push('namespaces', segment(namespace));
   parts.push(resource.plural);

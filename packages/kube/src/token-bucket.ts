@@ -53,7 +53,8 @@ export class TokenBucket {
 
   #refill(): void {
     const now = this.#now();
-    this.#tokens = Math.min(this.#burst, this.#tokens + (now - this.#filledAt) * this.#perMs);
+    const earned = this.#perMs === Infinity ? Infinity : (now - this.#filledAt) * this.#perMs;
+    this.#tokens = Math.min(this.#burst, this.#tokens + earned);
     this.#filledAt = now;
   }
 }

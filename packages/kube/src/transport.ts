@@ -4,7 +4,7 @@ import { urlToHttpOptions } from 'node:url';
 import type { Authentication, Credentials } from './credentials.ts';
 import { formatDuration } from './duration.ts';
 import { TransportError, type Operation } from './errors.ts';
-import { onAbort } from './timers.ts';
+import { MAX_TIMER_MS, onAbort, unlessAborted } from './timers.ts';
 
 export interface RequestRecord {
   readonly operation: Operation;
@@ -40,6 +40,14 @@ export interface HttpResponse {
   readonly headers: IncomingMessage['headers'];
   /** Read it to the end, or stop iterating, to free the socket. */
   readonly body: AsyncIterable<Buffer>;
+  /** What the request was sent with. */
+  readonly authentication: Authentication;
+}
+
+interface Supervision {
+  readonly cancelled: AbortSignal;
+  readonly cancel: (reason: unknown) => void;
+  readonly release: () => void;
 }
 
 const MAX_SOCKETS = 32;
@@ -52,6 +60,7 @@ export class Transport {
   readonly #observe?: TransportOptions['observe'];
   readonly #protocol: typeof http | typeof https;
   readonly #host: string;
+  readonly #inFlight = new Set<(problem: string) => void>();
   #pools?: { readonly tls: Authentication['tls']; readonly short: http.Agent; readonly long: http.Agent };
 
   constructor(credentials: Credentials, { observe }: TransportOptions = {}) {
@@ -64,27 +73,62 @@ export class Transport {
 
   /** Fails, as does the body, with the signal's reason, what `beforeSend` threw, or a `TransportError`. */
   async send(request: HttpRequest): Promise<HttpResponse> {
-    const { operation, method, signal, timeoutMs } = request;
-    const authentication = await this.credentials.current();
-    signal?.throwIfAborted();
-    const outgoing = this.#open(request, authentication);
+    request.signal?.throwIfAborted();
+    const supervision = this.#supervise(request);
+    try {
+      const authentication = await unlessAborted(this.credentials.current(), supervision.cancelled);
+      return await this.#transmit(request, authentication, supervision);
+    } catch (error) {
+      supervision.release();
+      throw error;
+    }
+  }
 
-    let failure: { readonly error: unknown } | undefined;
-    const cancel = (error: unknown): void => {
-      failure ??= { error };
-      outgoing.destroy(new Error('cancelled'));
-    };
-    const explain = (cause: unknown): unknown => (failure ? failure.error : this.failure(operation, cause));
+  failure(operation: Operation, cause: unknown): TransportError {
+    return new TransportError(operation, this.credentials.server.origin, cause);
+  }
+
+  /** Fails the requests in flight and closes all connections. */
+  close(): void {
+    for (const abandon of this.#inFlight) abandon('the client was closed');
+    this.#pools?.short.destroy();
+    this.#pools?.long.destroy();
+    this.#pools = undefined;
+  }
+
+  /** Cancels a request on its timeout, on its signal or on `close`, until it is released. */
+  #supervise({ operation, signal, timeoutMs }: HttpRequest): Supervision {
+    const controller = new AbortController();
+    const cancel = (reason: unknown): void => controller.abort(reason);
+    const abandon = (problem: string): void => cancel(this.failure(operation, problem));
     const timer = setTimeout(
-      () => cancel(this.failure(operation, `timed out after ${formatDuration(timeoutMs)}`)),
-      timeoutMs,
+      () => abandon(`timed out after ${formatDuration(timeoutMs)}`),
+      Math.min(timeoutMs, MAX_TIMER_MS),
     );
     const forgetSignal = onAbort(signal, () => cancel(signal?.reason));
+    this.#inFlight.add(abandon);
     const release = (): void => {
       clearTimeout(timer);
       forgetSignal();
+      this.#inFlight.delete(abandon);
     };
+    return { cancelled: controller.signal, cancel, release };
+  }
 
+  async #transmit(
+    request: HttpRequest,
+    authentication: Authentication,
+    supervision: Supervision,
+  ): Promise<HttpResponse> {
+    const { operation, method } = request;
+    const { cancelled, cancel, release } = supervision;
+    const explain = (cause: unknown): unknown =>
+      cancelled.aborted ? cancelled.reason : this.failure(operation, cause);
+    const outgoing = this.#open(request, authentication);
+    const response = new Promise<IncomingMessage>((resolve, reject) => {
+      outgoing.on('error', reject).once('response', (incoming) => resolve(incoming.once('close', release)));
+    });
+    const forgetOutgoing = onAbort(cancelled, () => outgoing.destroy(new Error('cancelled')));
     whenConnected(outgoing, authentication, () => {
       try {
         request.beforeSend?.();
@@ -96,11 +140,14 @@ export class Transport {
 
     let incoming: IncomingMessage;
     try {
-      incoming = await new Promise((resolve, reject) => outgoing.once('response', resolve).on('error', reject));
+      // A request that waits for a socket would report its destruction only when it gets one.
+      incoming = await unlessAborted(response, cancelled);
     } catch (cause) {
-      release();
+      forgetOutgoing();
       // The server may close an idle connection just as we reuse it. Each retry uses up one such connection.
-      if (!failure && method === 'GET' && outgoing.reusedSocket) return this.send(request);
+      if (!cancelled.aborted && method === 'GET' && outgoing.reusedSocket) {
+        return this.#transmit(request, authentication, supervision);
+      }
       const error = explain(cause);
       if (error instanceof TransportError) this.#observe?.({ operation, method, host: this.#host });
       throw error;
@@ -108,18 +155,7 @@ export class Transport {
 
     const status = incoming.statusCode ?? 0;
     this.#observe?.({ operation, method, host: this.#host, status });
-    incoming.once('close', release);
-    return { status, headers: incoming.headers, body: chunksOf(incoming, explain) };
-  }
-
-  failure(operation: Operation, cause: unknown): TransportError {
-    return new TransportError(operation, this.credentials.server.origin, cause);
-  }
-
-  close(): void {
-    this.#pools?.short.destroy();
-    this.#pools?.long.destroy();
-    this.#pools = undefined;
+    return { status, headers: incoming.headers, body: chunksOf(incoming, explain), authentication };
   }
 
   #open({ method, path, headers, body, longLived }: HttpRequest, authentication: Authentication): ClientRequest {
