@@ -173,7 +173,12 @@ export class Informer<T extends KubeObject> implements InformerStatus {
     // A watch that ended early was cut off, and one that ended late sat in a buffer. Neither proves anything.
     const overshootMs = performance.now() - startedAt - timeoutSeconds * 1000;
     const ranInFull = overshootMs > -100 && overshootMs < graceMs;
-    if (ranInFull) this.#caughtUp();
+    if (ranInFull) {
+      this.#caughtUp();
+    } else if (this.#state === 'fresh') {
+      this.#state = 'stale';
+      this.#observer.stateChanged?.(this);
+    }
     return ranInFull;
   }
 

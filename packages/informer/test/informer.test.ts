@@ -140,6 +140,16 @@ describe.concurrent('an informer', () => {
     expect(proxy.openSockets).toBeLessThanOrEqual(2);
   });
 
+  it('goes stale while its watches end early, however politely', async () => {
+    const { proxy, informer, start, expectCaughtUp } = await scene();
+    const cutShort = proxy.respond({ watch: true }, { status: 200, body: '' });
+    start();
+    await eventually(() => expect(cutShort.hits).toBeGreaterThan(1));
+    expect(informer.state).toBe('stale');
+    cutShort.release();
+    await expectCaughtUp();
+  });
+
   it('backs off while the server fails', async () => {
     const { proxy, start } = await scene({ tuning: { minBackoffMs: 40, maxBackoffMs: 10_000 } });
     const failing = proxy.respond({}, { status: 500 });

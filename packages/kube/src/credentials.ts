@@ -10,6 +10,7 @@ import type { KubeConfig } from '@kubernetes/client-node';
 import { CredentialsError, messageOf } from './errors.ts';
 import { selectContext, textOf, type Selection, type Settings } from './kubeconfig.ts';
 import { isRecord } from './objects.ts';
+import { sleep } from './timers.ts';
 
 /** What a request needs in order to trust the server and be known to it. */
 export interface Authentication {
@@ -37,6 +38,7 @@ export interface CredentialsOptions {
 
 /** Files on disk are rotated well before they expire, so reading them this often is enough. */
 const REREAD_MS = 30_000;
+const PATIENCE_MS = 100;
 const PLUGIN_TIMEOUT_MS = 60_000;
 
 /** Takes the first of: `kubeconfig`, `$KUBECONFIG`, the pod's service account, `~/.kube/config`. */
@@ -113,7 +115,8 @@ class RotatingCredentials implements Credentials {
   current(): Promise<Authentication> {
     if (!this.#reading || performance.now() - this.#readAt > REREAD_MS) {
       this.#readAt = performance.now();
-      this.#reading = this.#read().then(
+      const former = this.#lastGood;
+      const reading = this.#read().then(
         (authentication) => (this.#lastGood = authentication),
         (error: unknown) => {
           // A file that is being replaced can be unreadable for a moment.
@@ -122,8 +125,10 @@ class RotatingCredentials implements Credentials {
           throw new CredentialsError(`${this.#source.label}: ${messageOf(error)}`);
         },
       );
+      // A slow plugin must not hold up requests, lease renewals among them, that the former credentials still serve.
+      this.#reading = former ? Promise.race([reading, sleep(PATIENCE_MS).then(() => former)]) : reading;
     }
-    return this.#reading;
+    return this.#reading.then((authentication) => this.#lastGood ?? authentication);
   }
 
   invalidate(refused: Authentication): void {

@@ -129,7 +129,7 @@ export class Transport {
       outgoing.on('error', reject).once('response', (incoming) => resolve(incoming.once('close', release)));
     });
     const forgetOutgoing = onAbort(cancelled, () => outgoing.destroy(new Error('cancelled')));
-    whenConnected(outgoing, authentication, () => {
+    whenConnected(outgoing, () => {
       try {
         request.beforeSend?.();
         outgoing.end(request.body);
@@ -190,10 +190,10 @@ export class Transport {
   }
 }
 
-function whenConnected(outgoing: ClientRequest, { proxyAgent }: Authentication, ready: () => void): void {
+function whenConnected(outgoing: ClientRequest, ready: () => void): void {
   outgoing.once('socket', (socket) => {
     // `secureConnecting` is how Node's own HTTP/2 client tells that a handshake is still under way.
-    if ('secureConnecting' in socket && socket.secureConnecting && !proxyAgent) socket.once('secureConnect', ready);
+    if ('secureConnecting' in socket && socket.secureConnecting) socket.once('secureConnect', ready);
     else if (socket.connecting) socket.once('connect', ready);
     else ready();
   });

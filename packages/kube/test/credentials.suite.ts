@@ -105,6 +105,19 @@ export function credentialsSuite(plane: () => ControlPlane) {
     expect(await patient).toBe('slow');
   });
 
+  it('goes on with its token while a plugin is slow to renew it', async () => {
+    const { dir, write } = folder();
+    write('output', credential({ token: await token('former'), expirationTimestamp: '2000-01-01T00:00:00Z' }));
+    const script = `cd '${dir}'; while [ -e slow ] && [ ! -e go ]; do sleep 0.05; done; cat output`;
+    const client = await connect({ kubeconfig: write('config', textFor(plugin(script))) });
+    write('slow', '');
+    write('output', credential({ token: await token('latter') }));
+    skipMinutes(1);
+    expect(await nameOf(client)).toBe('former');
+    write('go', '');
+    await eventually(async () => expect(await nameOf(client)).toBe('latter'));
+  });
+
   it('moves to a rotated client certificate, but not to half of one', async () => {
     const { write } = folder();
     const [first, second] = await Promise.all(

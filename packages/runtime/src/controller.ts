@@ -23,6 +23,8 @@ export interface Context<State = undefined> extends Environment {
   readonly events: EventRecorder;
   readonly signal: AbortSignal;
   readonly state: State;
+  /** Owns work that outlasts the run: its failure is logged, and a graceful stop waits for it. */
+  readonly inBackground: (work: Promise<unknown>) => void;
 }
 
 /** Asks for another run, even if nothing changes. */

@@ -128,8 +128,9 @@ export class EventWriter {
     const latest = { message, count, lastTimestamp };
     // The API server forgets an Event after an hour.
     if (series.stored && (await this.#client.patch(Events, event, mergePatch(latest)).catch(ignoreNotFound))) return;
-    await this.#client.create(Events, { ...fields, ...latest, metadata: event.metadata });
+    // Set first: a create that goes unanswered may have landed, and a patch finds out.
     series.stored = true;
+    await this.#client.create(Events, { ...fields, ...latest, metadata: event.metadata });
   }
 }
 

@@ -34,6 +34,7 @@ export class Runner {
   readonly #context: Context<unknown>;
   readonly #meter: ControllerMeter;
   readonly #queue: WorkQueue;
+  readonly #background = new Set<Promise<unknown>>();
 
   constructor(controller: Controller, { inputs, metrics, stopping, client, events, signal, ...rest }: RunnerOptions) {
     const environment = { ...rest, cache: inputs };
@@ -47,6 +48,12 @@ export class Runner {
       events,
       signal,
       state: controller.state?.(environment),
+      inBackground: (work) => {
+        const owned: Promise<unknown> = work
+          .catch((err: unknown) => rest.log.error({ err }, 'background work failed'))
+          .finally(() => this.#background.delete(owned));
+        this.#background.add(owned);
+      },
     };
     this.#meter = metrics.register(controller.name, concurrency, () => this.#queue);
     this.#queue = new WorkQueue({ concurrency, observer: this.#meter, work: (key) => this.#work(key) });
@@ -65,6 +72,7 @@ export class Runner {
     await whenAborted(this.#stopping);
     for (const unsubscribe of subscriptions) unsubscribe();
     await this.#queue.drain();
+    await Promise.all(this.#background);
   }
 
   #subscribe(): (() => void)[] {

@@ -193,6 +193,24 @@ describe.concurrent('a manager', () => {
     expect(writes).toEqual(['a']);
   });
 
+  it('waits for work that a run left in the background', async () => {
+    const { create, start } = await scene();
+    await create('a');
+    const [entered, proceed] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+    const manager = await start({
+      async reconcile(object, { client, inBackground }) {
+        inBackground(proceed.promise.then(() => client.delete(ConfigMaps, object)));
+        entered.resolve();
+      },
+    });
+    await entered.promise;
+    const stopped = manager.stop();
+    await eventually(() => expect(manager.logs.map(({ msg }) => msg)).toContain('stopping'));
+    proceed.resolve();
+    await stopped;
+    expect(manager.writes).toMatchObject([{ method: 'DELETE', status: 200 }]);
+  });
+
   it('aborts a run that outlasts the drain', async () => {
     const { create, start } = await scene();
     await create('a');

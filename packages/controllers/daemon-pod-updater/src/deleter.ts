@@ -46,7 +46,8 @@ export async function deletePods(
     (pod) => async () => ledger.record(pod, await deletePod(daemonSet, pod, context), Date.now()),
   );
   const finished = new AbortController();
-  await Promise.race([attemptAll(tasks).finally(() => finished.abort()), pause(PATIENCE_MS, finished.signal)]);
+  context.inBackground(attemptAll(tasks).finally(() => finished.abort()));
+  await pause(PATIENCE_MS, finished.signal);
 }
 
 async function deletePod(daemonSet: DaemonSet, pod: CachedPod, context: Context<unknown>): Promise<Outcome> {

@@ -48,7 +48,9 @@ export class Ledger {
     const { failures = 0, former } = this.#entries.get(uid) ?? {};
     if (outcome !== 'withheld') {
       const retryAt = now + Math.min(LAST_RETRY_MS, FIRST_RETRY_MS * 2 ** failures);
-      this.#entries.set(uid, { status: outcome, resourceVersion, failures: failures + 1, retryAt });
+      // That a repeat was refused says nothing about the request that went unanswered.
+      const status = outcome === 'refused' && former?.status === 'unknown' ? 'unknown' : outcome;
+      this.#entries.set(uid, { status, resourceVersion, failures: failures + 1, retryAt });
     } else if (former) {
       this.#entries.set(uid, former);
     } else {

@@ -39,6 +39,10 @@ describe('the ledger of deletions', () => {
     expect([ledger.recheckAt(4000), seen(ledger, cached, 4000)]).toEqual([Infinity, undefined]);
   });
 
+  it('stays in doubt about an unanswered request when its repeat is refused', () => {
+    expect(seen(after('unknown', 'refused'), cached)).toBe('expected');
+  });
+
   it('learns nothing from a request that never left', () => {
     expect([seen(after('withheld'), cached), seen(after('unknown', 'withheld'), cached)]).toEqual([
       undefined,
