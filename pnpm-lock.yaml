@@ -261,7 +261,7 @@ importers:
         specifier: ^1.0.16
         version: 1.0.16
       reflect-metadata:
-        specifier: ^0.2.2
+        specifier: 'catalog:'
         version: 0.2.2
       tsyringe:
         specifier: ^4.10.0
@@ -304,6 +304,37 @@ importers:
         specifier: 'catalog:'
         version: 2.9.1
 
+  packages/admission:
+    dependencies:
+      '@peculiar/x509':
+        specifier: 'catalog:'
+        version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      fast-json-patch:
+        specifier: ^3.1.1
+        version: 3.1.2
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
+      reflect-metadata:
+        specifier: 'catalog:'
+        version: 0.2.2
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+
   packages/apis:
     dependencies:
       '@yurt/informer':
@@ -316,6 +347,31 @@ importers:
       '@yurt/testing':
         specifier: workspace:*
         version: link:../testing
+
+  packages/controllers/autonomy:
+    dependencies:
+      '@yurt/admission':
+        specifier: workspace:*
+        version: link:../../admission
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../apis
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../kube
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../runtime
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
 
   packages/controllers/daemon-pod-updater:
     dependencies:
@@ -354,6 +410,31 @@ importers:
       '@yurt/testing':
         specifier: workspace:*
         version: link:../../testing
+
+  packages/controllers/node-lifecycle:
+    dependencies:
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../apis
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../kube
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../runtime
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
 
   packages/e2e:
     devDependencies:
@@ -1652,6 +1733,9 @@ packages:
 
   fast-fifo@1.3.2:
     resolution: {integrity: sha512-/d9sfos4yxzpwkDkuN7k2SqFKtYNmCTzgfEpz82x34IM9/zc8KGxQoXg1liNC/izpRM/MBdt44Nmx41ZWqk+FQ==}
+
+  fast-json-patch@3.1.2:
+    resolution: {integrity: sha512-Dhr5mVii8hIvjkp0Xdrun9B3GlXe3j+L4Ymv8J0h3Di996xoBi8qSDQ/sqSNKZd1NEqx55ZfcseG1MphW7MkHg==}
 
   fastest-levenshtein@1.0.16:
     resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
@@ -2996,6 +3080,8 @@ snapshots:
       pure-rand: 8.4.2
 
   fast-fifo@1.3.2: {}
+
+  fast-json-patch@3.1.2: {}
 
   fastest-levenshtein@1.0.16: {}
 

@@ -1,3 +1,4 @@
+export * from './autonomy.ts';
 export * from './daemon-sets.ts';
 export * from './names.ts';
 export * from './nodes.ts';

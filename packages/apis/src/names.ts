@@ -6,3 +6,27 @@ export const MAX_UNAVAILABLE_ANNOTATION = 'apps.openyurt.io/max-unavailable';
 export const POD_NEED_UPGRADE = 'PodNeedUpgrade';
 export const POD_IMAGE_READY = 'PodImageReady';
 export const OTA_CONDITIONS: readonly string[] = [POD_NEED_UPGRADE, POD_IMAGE_READY];
+
+/** On a Node: `true` if it is at the edge rather than in the cloud, and the pool that it belongs to. */
+export const EDGE_WORKER_LABEL = 'openyurt.io/is-edge-worker';
+export const NODE_POOL_LABEL = 'apps.openyurt.io/nodepool';
+
+/** On a Node: a Go duration for which its pods outlive an outage. */
+export const AUTONOMY_DURATION_ANNOTATION = 'node.openyurt.io/autonomy-duration';
+/** Deprecated. Exactly `true` means autonomy without limit. */
+export const LEGACY_AUTONOMY_ANNOTATIONS: readonly string[] = [
+  'node.beta.openyurt.io/autonomy',
+  'apps.openyurt.io/binding',
+];
+
+export const NOT_READY_TAINT = 'node.kubernetes.io/not-ready';
+export const UNREACHABLE_TAINT = 'node.kubernetes.io/unreachable';
+
+/** On a pod, by taint key: where its own `tolerationSeconds` is kept while its node is autonomous. */
+export const ORIGINAL_TOLERATION_ANNOTATIONS = {
+  [NOT_READY_TAINT]: 'apps.openyurt.io/original-not-ready-toleration-duration',
+  [UNREACHABLE_TAINT]: 'apps.openyurt.io/original-unreachable-toleration-duration',
+} as const;
+
+/** On the API server's copy of a static pod. */
+export const MIRROR_POD_ANNOTATION = 'kubernetes.io/config.mirror';

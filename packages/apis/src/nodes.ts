@@ -1,23 +1,44 @@
 import { defineView } from '@yurt/informer';
 import { conditionOf, Nodes, type KubeObject, type NodeCondition, type StringMap, type Taint } from '@yurt/kube';
+import {
+  AUTONOMY_DURATION_ANNOTATION,
+  LEGACY_AUTONOMY_ANNOTATIONS,
+  NOT_READY_TAINT,
+  UNREACHABLE_TAINT,
+} from './names.ts';
+import { pick } from './pick.ts';
 
 /** The fields of a node that some controller reads, in wire shape. A whole `Node` is one too. Never write it back. */
 export interface CachedNode extends KubeObject {
-  readonly metadata: KubeObject['metadata'] & { readonly labels?: StringMap };
-  readonly spec?: { readonly taints?: readonly Taint[] };
+  readonly metadata: KubeObject['metadata'] & {
+    readonly creationTimestamp?: string;
+    readonly labels?: StringMap;
+    readonly annotations?: StringMap;
+  };
+  readonly spec?: { readonly taints?: readonly Taint[]; readonly unschedulable?: boolean };
   readonly status?: {
-    readonly conditions?: readonly Pick<NodeCondition, 'type' | 'status' | 'lastTransitionTime'>[];
+    readonly conditions?: readonly Pick<
+      NodeCondition,
+      'type' | 'status' | 'lastHeartbeatTime' | 'lastTransitionTime'
+    >[];
   };
 }
 
+const ANNOTATIONS = [AUTONOMY_DURATION_ANNOTATION, ...LEGACY_AUTONOMY_ANNOTATIONS];
+
 export const CachedNodes = defineView(Nodes, {
-  subset: ({ metadata: { name, uid, resourceVersion, labels }, spec, status }): CachedNode => ({
-    metadata: { name, uid, resourceVersion, labels },
-    spec: { taints: spec?.taints },
+  subset: ({
+    metadata: { name, uid, resourceVersion, creationTimestamp, labels, annotations },
+    spec,
+    status,
+  }): CachedNode => ({
+    metadata: { name, uid, resourceVersion, creationTimestamp, labels, annotations: pick(annotations, ANNOTATIONS) },
+    spec: { taints: spec?.taints, unschedulable: spec?.unschedulable },
     status: {
-      conditions: status?.conditions?.map(({ type, status, lastTransitionTime }) => ({
+      conditions: status?.conditions?.map(({ type, status, lastHeartbeatTime, lastTransitionTime }) => ({
         type,
         status,
+        lastHeartbeatTime,
         lastTransitionTime,
       })),
     },
@@ -29,7 +50,7 @@ export function isNodeReady(node: CachedNode | undefined): boolean {
   return node !== undefined && conditionOf(node, 'Ready')?.status === 'True';
 }
 
-const OUTAGE_TAINTS: ReadonlySet<string> = new Set(['node.kubernetes.io/unreachable', 'node.kubernetes.io/not-ready']);
+const OUTAGE_TAINTS: ReadonlySet<string> = new Set([UNREACHABLE_TAINT, NOT_READY_TAINT]);
 
 /** Whether the node controller keeps new pods off a node because it is, or lately was, offline. */
 export function hasOutageTaint(node: CachedNode): boolean {

@@ -9,7 +9,7 @@ import {
   type PodCondition,
   type StringMap,
 } from '@yurt/kube';
-import { POD_IMAGE_READY, POD_NEED_UPGRADE } from './names.ts';
+import { MIRROR_POD_ANNOTATION, ORIGINAL_TOLERATION_ANNOTATIONS, POD_IMAGE_READY, POD_NEED_UPGRADE } from './names.ts';
 import { pick } from './pick.ts';
 
 /** The fields of a pod that some controller reads, in wire shape. A whole `Pod` is one too. Never write it back. */
@@ -18,17 +18,26 @@ export interface CachedPod extends KubeObject {
     readonly creationTimestamp?: string;
     readonly deletionTimestamp?: string;
     readonly labels?: StringMap;
+    readonly annotations?: StringMap;
     readonly ownerReferences?: readonly Pick<OwnerReference, 'kind' | 'name' | 'uid' | 'controller'>[];
   };
-  readonly spec?: Pick<NonNullable<Pod['spec']>, 'nodeName' | 'affinity'>;
+  readonly spec?: Pick<NonNullable<Pod['spec']>, 'nodeName' | 'affinity' | 'tolerations'>;
   readonly status?: {
     readonly conditions?: readonly Pick<
       PodCondition,
       'type' | 'status' | 'reason' | 'message' | 'lastTransitionTime'
     >[];
+    /** Only enough to tell a crash loop. */
+    readonly containerStatuses?: readonly ContainerStatus[];
   };
 }
 
+interface ContainerStatus {
+  readonly state?: { readonly waiting?: { readonly reason?: string } };
+}
+
+const CRASH_LOOP = 'CrashLoopBackOff';
+const ANNOTATIONS = [MIRROR_POD_ANNOTATION, ...Object.values(ORIGINAL_TOLERATION_ANNOTATIONS)];
 const LABELS = ['controller-revision-hash', 'pod-template-generation'];
 const CONDITIONS: ReadonlySet<string> = new Set(['Ready', 'ContainersReady', POD_NEED_UPGRADE, POD_IMAGE_READY]);
 
@@ -42,6 +51,7 @@ export const CachedPods = defineView(Pods, {
       creationTimestamp: metadata.creationTimestamp,
       deletionTimestamp: metadata.deletionTimestamp,
       labels: pick(metadata.labels, LABELS),
+      annotations: pick(metadata.annotations, ANNOTATIONS),
       ownerReferences: metadata.ownerReferences?.map(({ kind, name, uid, controller }) => ({
         kind,
         name,
@@ -51,6 +61,7 @@ export const CachedPods = defineView(Pods, {
     },
     spec: {
       nodeName: spec?.nodeName,
+      tolerations: spec?.tolerations,
       // Until a daemon pod is bound, only its affinity tells which node it is for.
       affinity: spec?.nodeName ? undefined : { nodeAffinity: spec?.affinity?.nodeAffinity },
     },
@@ -64,6 +75,7 @@ export const CachedPods = defineView(Pods, {
           message,
           lastTransitionTime,
         })),
+      containerStatuses: isCrashLooping({ status }) ? [{ state: { waiting: { reason: CRASH_LOOP } } }] : undefined,
     },
   }),
 });
@@ -91,4 +103,8 @@ export function daemonNodeOf(pod: CachedPod): string | undefined {
 
 export function isPodReady(pod: CachedPod): boolean {
   return conditionOf(pod, 'Ready')?.status === 'True';
+}
+
+export function isCrashLooping({ status }: Pick<CachedPod, 'status'>): boolean {
+  return status?.containerStatuses?.some(({ state }) => state?.waiting?.reason === CRASH_LOOP) ?? false;
 }
