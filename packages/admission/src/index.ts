@@ -1,1 +1,2 @@
 export * from './webhook.ts';
+export { WebhookServer, type WebhookServerOptions } from './server.ts';

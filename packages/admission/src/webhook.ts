@@ -21,7 +21,7 @@ export interface AdmissionRequest<T> {
 }
 
 export interface WebhookContext {
-  /** Current when the handler starts. If it is not, the handler does not run and the failure policy decides. */
+  /** It has synced, but may lag: an old answer beats none. Confirm with `client` what must be certain. */
   readonly cache: CacheReader;
   /** For reads and reviews. A webhook has no side effects. */
   readonly client: KubeClient;

@@ -8,7 +8,7 @@ export * from './flags.ts';
 export { Health, type HealthCheck } from './health.ts';
 export * from './http-server.ts';
 export { Inputs, read, StaleCacheError, type CacheReader, type Input } from './inputs.ts';
-export { createLogger, type Logger, type LoggerOptions } from './log.ts';
+export { createLogger, isBug, type Logger, type LoggerOptions } from './log.ts';
 export { Manager, type ManagerOptions } from './manager.ts';
 export { answerScrape, createRegistry } from './metrics/registry.ts';
 export { countRequests } from './metrics/requests.ts';

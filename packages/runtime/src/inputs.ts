@@ -59,6 +59,15 @@ export class Inputs implements CacheReader {
     return [...new Set(names)];
   }
 
+  /** The resources whose first list has yet to arrive. */
+  get unsynced(): string[] {
+    return [...this.#informers].flatMap(([source, { state }]) => (state === 'syncing' ? [nameOf(source)] : []));
+  }
+
+  untilSynced(signal: AbortSignal): Promise<void> {
+    return this.#cache.until(() => this.unsynced.length === 0, signal);
+  }
+
   assertFresh(): void {
     const { unreliable } = this;
     if (unreliable.length > 0) throw new StaleCacheError(unreliable);
