@@ -176,7 +176,9 @@ export class WebhookServer implements Component {
     response.once('close', onClose);
 
     const warnings: string[] = [];
-    const warn = (message: string): void => void (warnings.length < MAX_WARNINGS && warnings.push(message));
+    const warn = (message: string): void => {
+      if (warnings.length < MAX_WARNINGS) warnings.push(message);
+    };
     const context = { cache: route.inputs, client: client.with({ signal }), flags, log, namespace, signal, warn };
     const verdict = await judge(route, review.request, context, () => this.#metrics.panics.inc());
     clearTimeout(timer);
