@@ -242,6 +242,9 @@ importers:
 
   cmd/yurt-manager:
     dependencies:
+      '@yurt/autonomy':
+        specifier: workspace:*
+        version: link:../../packages/controllers/autonomy
       '@yurt/daemon-pod-updater':
         specifier: workspace:*
         version: link:../../packages/controllers/daemon-pod-updater

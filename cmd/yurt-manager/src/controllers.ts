@@ -1,5 +1,6 @@
+import { podBinding } from '@yurt/autonomy';
 import { daemonPodUpdater } from '@yurt/daemon-pod-updater';
 import type { Controller } from '@yurt/runtime';
 
 /** The controllers that this manager runs. Their flags, help and permissions follow from this list. */
-export const controllers: readonly Controller[] = [daemonPodUpdater];
+export const controllers: readonly Controller[] = [daemonPodUpdater, podBinding];

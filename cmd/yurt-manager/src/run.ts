@@ -4,6 +4,7 @@ import { allFlags } from './catalogue.ts';
 import type { Settings } from './command-line.ts';
 import { composeManager } from './compose.ts';
 import { apiFlags, loggingFlags } from './flags.ts';
+import { describeSetUp } from './set-up.ts';
 
 /** Runs the manager until a signal or a failure, and gives the exit code. */
 export async function run(settings: Settings): Promise<number> {
@@ -16,6 +17,7 @@ export async function run(settings: Settings): Promise<number> {
     if (flags.get(loggingFlags.verbosity) >= 1) {
       log.info({ flags: Object.fromEntries(allFlags.map((flag) => [flag.name, flags.text(flag)])) }, 'flag values');
     }
+    log.info(describeSetUp(controllers));
     for (const { message, fields = {} } of warnings) log.warn(fields, message);
 
     await composeManager(settings, credentials, log).run(stop);

@@ -86,7 +86,6 @@ export const unimplemented: readonly ControllerEntry[] = [
     }),
   ),
   entry('platform-admin-controller', 'platformadmin', workersFlag('platform-administrator', 3)),
-  entry('pod-binding-controller', 'podbinding', workersFlag('podbinding', 5)),
   entry('service-topology-endpoints-controller', 'servicetopologyendpoints', workersFlag('endpoints', 3)),
   entry('service-topology-endpointslice-controller', 'servicetopologyendpointslices', workersFlag('endpointslice', 3)),
   entry('yurt-app-set-controller', 'yurtappset', workersFlag('yurtappset', 3)),

@@ -30,3 +30,7 @@ export const ORIGINAL_TOLERATION_ANNOTATIONS = {
 
 /** On the API server's copy of a static pod. */
 export const MIRROR_POD_ANNOTATION = 'kubernetes.io/config.mirror';
+
+/** On a pod: exactly `true` keeps it off nodes that carry the label below with the value `true`. */
+export const EXCLUDE_HOST_NETWORK_POOL_ANNOTATION = 'apps.openyurt.io/exclude-host-network-pool';
+export const HOST_NETWORK_LABEL = 'nodepool.openyurt.io/hostnetwork';

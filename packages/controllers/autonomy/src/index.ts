@@ -1,0 +1,3 @@
+export { endpointSliceWebhook, endpointsWebhook } from './endpoint-webhooks.ts';
+export { podBinding } from './pod-binding.ts';
+export { podWebhook } from './pod-webhook.ts';
