@@ -1,2 +1,3 @@
 export * from './webhook.ts';
 export { WebhookServer, type WebhookServerOptions } from './server.ts';
+export * from './configuration/names.ts';
