@@ -242,6 +242,9 @@ importers:
 
   cmd/yurt-manager:
     dependencies:
+      '@yurt/admission':
+        specifier: workspace:*
+        version: link:../../packages/admission
       '@yurt/autonomy':
         specifier: workspace:*
         version: link:../../packages/controllers/autonomy
@@ -257,6 +260,9 @@ importers:
       '@yurt/leader-election':
         specifier: workspace:*
         version: link:../../packages/leader-election
+      '@yurt/node-lifecycle':
+        specifier: workspace:*
+        version: link:../../packages/controllers/node-lifecycle
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -282,15 +288,30 @@ importers:
 
   hack:
     devDependencies:
+      '@yurt/admission':
+        specifier: workspace:*
+        version: link:../packages/admission
       '@yurt/apis':
         specifier: workspace:*
         version: link:../packages/apis
+      '@yurt/e2e':
+        specifier: workspace:*
+        version: link:../packages/e2e
       '@yurt/informer':
         specifier: workspace:*
         version: link:../packages/informer
       '@yurt/kube':
         specifier: workspace:*
         version: link:../packages/kube
+      '@yurt/leader-election':
+        specifier: workspace:*
+        version: link:../packages/leader-election
+      '@yurt/manager':
+        specifier: workspace:*
+        version: link:../cmd/yurt-manager
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../packages/runtime
       '@yurt/testing':
         specifier: workspace:*
         version: link:../packages/testing
@@ -321,6 +342,9 @@ importers:
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../runtime
+      '@yurt/workqueue':
+        specifier: workspace:*
+        version: link:../workqueue
       fast-json-patch:
         specifier: ^3.1.1
         version: 3.1.2
@@ -428,6 +452,9 @@ importers:
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../../runtime
+      p-queue:
+        specifier: 'catalog:'
+        version: 10.0.0
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
@@ -441,12 +468,18 @@ importers:
 
   packages/e2e:
     devDependencies:
+      '@yurt/admission':
+        specifier: workspace:*
+        version: link:../admission
       '@yurt/apis':
         specifier: workspace:*
         version: link:../apis
       '@yurt/kube':
         specifier: workspace:*
         version: link:../kube
+      '@yurt/manager':
+        specifier: workspace:*
+        version: link:../../cmd/yurt-manager
       '@yurt/testing':
         specifier: workspace:*
         version: link:../testing

@@ -2,8 +2,9 @@ import type { Flag } from '@yurt/runtime';
 import { controllers } from './controllers.ts';
 import { apiFlags, electionFlags, generalFlags, loggingFlags, servingFlags, webhookFlags } from './flags.ts';
 import { unimplemented, type ControllerEntry } from './unimplemented.ts';
+import { webhooks } from './webhooks.ts';
 
-export { controllers, unimplemented, type ControllerEntry };
+export { controllers, unimplemented, webhooks, type ControllerEntry };
 
 export interface FlagGroup {
   readonly title: string;
@@ -24,7 +25,7 @@ export const flagGroups: readonly FlagGroup[] = [
   { title: 'Leader election', flags: Object.values(electionFlags) },
   { title: 'Logging', flags: Object.values(loggingFlags) },
   { title: 'Controller settings', flags: [...controllerFlags] },
-  { title: 'Webhooks (checked, but no webhook is served)', flags: Object.values(webhookFlags) },
+  { title: 'Webhooks', flags: Object.values(webhookFlags) },
   { title: 'Settings of controllers that are not implemented (checked, without effect)', flags: [...idleFlags] },
 ];
 

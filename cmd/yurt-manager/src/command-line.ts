@@ -1,11 +1,18 @@
 import type { TokenBucketOptions } from '@yurt/kube';
 import { parseListenAddress, type Controller, type FlagValues, type ListenAddress } from '@yurt/runtime';
 import { parseArguments, UsageError } from './arguments.ts';
-import { allFlags, controllers, unimplemented } from './catalogue.ts';
+import { allFlags, controllers, unimplemented, webhooks } from './catalogue.ts';
 import { electionProblems, electionSettings, type ElectionSettings } from './election-settings.ts';
 import { apiFlags, generalFlags, INDEPENDENT_WEBHOOKS, servingFlags, webhookFlags } from './flags.ts';
 import { nearestHint } from './hint.ts';
 import { selectControllers, type Selection } from './selection.ts';
+import {
+  selectWebhooks,
+  variableProblems,
+  webhookSettings,
+  type Environment,
+  type WebhookSettings,
+} from './webhook-settings.ts';
 
 export interface Warning {
   readonly message: string;
@@ -16,6 +23,7 @@ export interface Warning {
 export interface Settings {
   readonly flags: FlagValues;
   readonly controllers: readonly Controller[];
+  readonly webhooks: WebhookSettings;
   /** For each client. */
   readonly rateLimit: TokenBucketOptions;
   /** Each of these three is absent when it is turned off. */
@@ -31,7 +39,7 @@ export type Command =
   | { readonly kind: 'run'; readonly settings: Settings };
 
 /** Touches nothing outside. Throws a `UsageError` that holds every bad value. */
-export function readCommandLine(args: readonly string[]): Command {
+export function readCommandLine(args: readonly string[], environment: Environment = {}): Command {
   const flags = parseArguments(args, allFlags);
   for (const kind of ['help', 'version'] as const) {
     if (flags.areValid(generalFlags[kind]) && flags.get(generalFlags[kind])) return { kind };
@@ -43,15 +51,18 @@ export function readCommandLine(args: readonly string[]): Command {
     ...flags.problems(allFlags),
     ...selection.problems.map((problem) => `--${generalFlags.controllers.name}: ${problem}`),
     ...electionProblems(flags),
+    ...variableProblems(environment),
   ];
   if (problems.length > 0) throw new UsageError(...problems);
 
+  const enabledWebhooks = selectWebhooks(webhooks, selection.enabled, flags.get(webhookFlags.disabled));
   const [qps, burst] = [flags.get(apiFlags.qps), flags.get(apiFlags.burst)];
   return {
     kind: 'run',
     settings: {
       flags,
       controllers: selection.enabled,
+      webhooks: webhookSettings(enabledWebhooks, flags, environment),
       rateLimit: { perSecond: qps > 0 ? qps : 20, burst: burst > 0 ? burst : 30 },
       metricsAddress: parseListenAddress(flags.get(servingFlags.metrics) || ':8080'),
       healthAddress: parseListenAddress(flags.get(servingFlags.health)),

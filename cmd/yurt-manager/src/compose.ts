@@ -1,3 +1,4 @@
+import { WebhookServer, WebhookUpkeep } from '@yurt/admission';
 import type { Cache } from '@yurt/informer';
 import { KubeClient, TokenBucket, Transport, type Credentials, type TransportOptions } from '@yurt/kube';
 import { newIdentity } from '@yurt/leader-election';
@@ -32,6 +33,7 @@ const CLIENT_FOR = token<(name: string) => KubeClient>('client factory');
 const CACHE = token<Cache>('cache');
 const ELECTION = token<ElectionOptions | undefined>('election');
 const HEALTH = token<Health>('health');
+const WEBHOOKS = token<WebhookUpkeep>('webhooks');
 const COMPONENTS = token<readonly Component[]>('components');
 const MANAGER = token<Manager>('manager');
 
@@ -44,6 +46,7 @@ export function composeManager(settings: Settings, credentials: Credentials, log
   container.provide(REGISTRY, () => createRegistry('yurt-manager'));
   container.provide(IDENTITY, () => newIdentity());
   provideClients(container, settings);
+  provideWebhooks(container, settings);
   provideComponents(container, settings);
   container.provide(CACHE, () =>
     createCache({ client: get(CLIENT_FOR)('cache'), log: get(LOG), registry: get(REGISTRY) }),
@@ -89,15 +92,31 @@ function provideClients(container: Container, { rateLimit, election }: Settings)
   );
 }
 
-function provideComponents(container: Container, { healthAddress, metricsAddress }: Settings): void {
+function provideWebhooks(container: Container, { flags, webhooks }: Settings): void {
+  const { get } = container;
+  const { enabled, address, ...upkeep } = webhooks;
+  container.provide(WEBHOOKS, () => {
+    const shared = { namespace: flags.get(generalFlags.namespace), log: get(LOG), registry: get(REGISTRY) };
+    const client = get(CLIENT_FOR)('webhooks');
+    const server = new WebhookServer({ ...shared, webhooks: enabled, cache: get(CACHE), client, flags, address });
+    return new WebhookUpkeep({ ...shared, ...upkeep, server, client: get(CLIENT_FOR)('webhook-upkeep') });
+  });
+}
+
+function provideComponents(container: Container, { healthAddress, metricsAddress, webhooks }: Settings): void {
   const { get } = container;
   const serve = (purpose: string, address: ListenAddress | undefined, routes: TextRoutes): Component[] =>
     address ? [new TextServer({ purpose, address, routes, log: get(LOG) })] : [];
 
-  container.provide(HEALTH, () => new Health());
+  container.provide(HEALTH, () => {
+    const health = new Health();
+    if (webhooks.enabled.length > 0) health.readiness.set('webhook-ready', () => get(WEBHOOKS).readinessProblem());
+    return health;
+  });
   container.provide(COMPONENTS, () => [
     ...serve('health probes', healthAddress, async (url) => get(HEALTH).answer(url)),
     ...serve('metrics', metricsAddress, (url) => answerScrape(get(REGISTRY), url)),
     firstContact(get(CLIENT_FOR)('start-up'), get(LOG).child({ server: get(CREDENTIALS).server.origin })),
+    get(WEBHOOKS),
   ]);
 }

@@ -15,9 +15,9 @@ export const INDEPENDENT_WEBHOOKS: readonly string[] = ['node', 'pod', 'endpoint
 
 const FEATURE_GATES = ['RavenL7Proxy', 'AllAlpha', 'AllBeta'];
 
-type Check<T> = (value: T) => string | undefined;
+export type Check<T> = (value: T) => string | undefined;
 
-function must<T>(expected: string, holds: (value: T) => boolean): Check<T> {
+export function must<T>(expected: string, holds: (value: T) => boolean): Check<T> {
   return (value) => (holds(value) ? undefined : `${JSON.stringify(value)} is not ${expected}`);
 }
 
@@ -31,7 +31,10 @@ function each(check: Check<string>): Check<readonly string[]> {
 
 const isLabel = (text: string): boolean => /^[a-z\d]([a-z\d-]*[a-z\d])?$/.test(text);
 const namespaceName = must<string>('a namespace name', (text) => text.length <= 63 && isLabel(text));
-const objectName = must<string>('an object name', (text) => text.length <= 253 && text.split('.').every(isLabel));
+export const objectName = must<string>(
+  'an object name',
+  (text) => text.length <= 253 && text.split('.').every(isLabel),
+);
 const listenAddress = orEmpty(
   must('an address such as :8080 or 127.0.0.1:8080', (text) => text === '0' || Boolean(parseListenAddress(text))),
 );
@@ -99,7 +102,7 @@ export const webhookFlags = {
   port: integerFlag({
     name: 'webhook-port',
     default: '10273',
-    help: 'Port of the webhook server',
+    help: 'Port of the webhook server, and of the URLs made from WEBHOOK_HOST',
     check: must('a port from 1 to 65535', (port) => port >= 1 && port <= 65_535),
   }),
   bindAddress: stringFlag({

@@ -1,7 +1,8 @@
 import type { Flag } from '@yurt/runtime';
 import yargs from 'yargs';
-import { controllers, flagGroups, unimplemented, type ControllerEntry } from './catalogue.ts';
-import { generalFlags } from './flags.ts';
+import { controllers, flagGroups, unimplemented, webhooks, type ControllerEntry } from './catalogue.ts';
+import { generalFlags, INDEPENDENT_WEBHOOKS } from './flags.ts';
+import { webhookVariables, type Variable } from './webhook-settings.ts';
 
 const USAGE = `Usage: yurt-manager [flags]
 
@@ -12,11 +13,32 @@ export function helpText(width: number): Promise<string> {
   for (const { title, flags } of flagGroups) {
     for (const flag of flags) page.option(flag.name, { group: `${title}:`, describe: describe(flag) });
   }
-  return page.alias(generalFlags.help.name, 'h').usage(USAGE).epilogue(controllerList()).getHelp();
+  const epilogue = [variableList(), webhookList(), controllerList()].join('\n\n');
+  return page.alias(generalFlags.help.name, 'h').usage(USAGE).epilogue(epilogue).getHelp();
 }
 
 function describe({ help, type, default: text }: Flag): string {
   return `${help} (${type}${text ? `, default ${text}` : ''})`;
+}
+
+function variableList(): string {
+  const lines = Object.values<Variable>(webhookVariables).flatMap(({ name, help, default: text }) => [
+    `  ${name}`,
+    `      ${help}${text ? ` (default ${text})` : ''}`,
+  ]);
+  return ['Environment variables:', ...lines].join('\n');
+}
+
+function webhookList(): string {
+  const missing = INDEPENDENT_WEBHOOKS.filter((name) => !webhooks.some((webhook) => webhook.name === name));
+  return [
+    'Admission webhooks:',
+    ...webhooks.flatMap(({ name, controller, summary }) => [
+      `  ${name}${controller ? ` (with ${controller})` : ''}`,
+      `      ${summary}`,
+    ]),
+    ...missing.map((name) => `  ${name} (not implemented)`),
+  ].join('\n');
 }
 
 function controllerList(): string {

@@ -10,7 +10,7 @@ const { version, gitCommit, buildDate } = buildInfo;
 console.log(`yurt-manager version: v${version} (commit ${gitCommit}, built ${buildDate}, Node.js ${process.version})`);
 
 try {
-  const command = readCommandLine(process.argv.slice(2));
+  const command = readCommandLine(process.argv.slice(2), process.env);
   if (command.kind === 'help') {
     console.log(`\n${await helpText(Math.min(MAX_HELP_WIDTH, process.stdout.columns || MAX_HELP_WIDTH))}`);
   } else if (command.kind === 'run') {

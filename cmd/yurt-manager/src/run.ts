@@ -8,12 +8,16 @@ import { describeSetUp } from './set-up.ts';
 
 /** Runs the manager until a signal or a failure, and gives the exit code. */
 export async function run(settings: Settings): Promise<number> {
-  const { flags, controllers, warnings } = settings;
+  const { flags, controllers, webhooks, warnings } = settings;
   const log = loggerFor(flags);
   const stop = stopOnSignals(log);
   try {
     const credentials = await loadCredentials({ kubeconfig: flags.get(apiFlags.kubeconfig) });
-    log.info({ version: buildInfo.version, controllers: controllers.map(({ name }) => name) }, 'starting');
+    const enabled = {
+      controllers: controllers.map(({ name }) => name),
+      webhooks: webhooks.enabled.map(({ name }) => name),
+    };
+    log.info({ version: buildInfo.version, ...enabled }, 'starting');
     if (flags.get(loggingFlags.verbosity) >= 1) {
       log.info({ flags: Object.fromEntries(allFlags.map((flag) => [flag.name, flags.text(flag)])) }, 'flag values');
     }

@@ -1,6 +1,6 @@
 export { attemptAll } from './attempt-all.ts';
 export { buildInfo, type BuildInfo } from './build-info.ts';
-export type { Component } from './component.ts';
+export type { Component, Leadership } from './component.ts';
 export * from './controller.ts';
 export type { ElectionOptions } from './election.ts';
 export type { EventRecorder } from './events.ts';
@@ -9,6 +9,7 @@ export { Health, type HealthCheck } from './health.ts';
 export * from './http-server.ts';
 export { Inputs, read, StaleCacheError, type CacheReader, type Input } from './inputs.ts';
 export { createLogger, isBug, type Logger, type LoggerOptions } from './log.ts';
+export type { Loop, LoopContext } from './loops.ts';
 export { Manager, type ManagerOptions } from './manager.ts';
 export { answerScrape, createRegistry } from './metrics/registry.ts';
 export { countRequests } from './metrics/requests.ts';

@@ -100,6 +100,9 @@ export class Manager {
 
     try {
       term.announce(events, 'became leader');
+      for (const component of this.#options.components ?? []) {
+        component.lead?.({ fence: term.fence, signal: stopping.signal });
+      }
       const runs = Promise.all(
         this.#controllers.map(({ controller, inputs }) =>
           new Runner(controller, {

@@ -1,0 +1,5 @@
+import type { Webhook } from '@yurt/admission';
+import { endpointSliceWebhook, endpointsWebhook, podWebhook } from '@yurt/autonomy';
+
+/** The webhooks that this manager serves. Their help, permissions and chart entries follow from this list. */
+export const webhooks: readonly Webhook[] = [podWebhook, endpointsWebhook, endpointSliceWebhook];
