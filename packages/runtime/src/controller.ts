@@ -5,6 +5,7 @@ import type { Registry } from 'prom-client';
 import type { EventRecorder } from './events.ts';
 import type { Flag, FlagValues } from './flags.ts';
 import type { CacheReader, Input } from './inputs.ts';
+import type { Loop } from './loops.ts';
 import { allow, allowCaching, type Permission } from './rbac.ts';
 
 /** What a controller has from the moment that it starts to lead. */
@@ -82,6 +83,8 @@ export interface ControllerSpec<T extends KubeObject, State> {
   reconcile(object: T, context: Context<State>): Promise<Requeue | void>;
   /** Runs in place of `reconcile` when the object does not exist. */
   gone?(object: ObjectRef, context: Context<State>): Promise<Requeue | void> | void;
+  /** Periodic work, beside the runs that changes cause. */
+  readonly loops?: readonly Loop<State>[];
 }
 
 export interface Controller extends ControllerSpec<KubeObject, unknown> {

@@ -13,6 +13,7 @@ import { TerminalError, type Context, type Controller, type Environment } from '
 import type { EventRecorder } from './events.ts';
 import { StaleCacheError, type Inputs } from './inputs.ts';
 import { isBug } from './log.ts';
+import { runLoops } from './loops.ts';
 import type { ControllerMeter, ControllerMetrics, Result } from './metrics/controllers.ts';
 
 export interface RunnerOptions extends Omit<Environment, 'cache'> {
@@ -69,9 +70,10 @@ export class Runner {
     const subscriptions = this.#subscribe();
     this.#queue.start();
     log.info('the controller has started');
+    const loops = runLoops(this.#controller.loops ?? [], this.#inputs, { ...this.#context, stopping: this.#stopping });
     await whenAborted(this.#stopping);
     for (const unsubscribe of subscriptions) unsubscribe();
-    await this.#queue.drain();
+    await Promise.all([this.#queue.drain(), loops]);
     await Promise.all(this.#background);
   }
 
