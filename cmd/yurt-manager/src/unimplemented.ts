@@ -1,13 +1,4 @@
-import {
-  booleanFlag,
-  durationFlag,
-  floatFlag,
-  integerFlag,
-  stringFlag,
-  workersFlag,
-  type Controller,
-  type Flag,
-} from '@yurt/runtime';
+import { booleanFlag, integerFlag, stringFlag, workersFlag, type Controller, type Flag } from '@yurt/runtime';
 
 /** All that the command line needs to know of a controller. */
 export type ControllerEntry = Pick<Controller, 'name' | 'aliases' | 'flags'>;
@@ -44,36 +35,6 @@ export const unimplemented: readonly ControllerEntry[] = [
     'nodebucket',
     workersFlag('node-bucket', 3),
     integerFlag({ name: 'max-nodes-per-bucket', default: '100', help: 'Size of a NodeBucket', check: positive }),
-  ),
-  entry(
-    'node-life-cycle-controller',
-    'nodelifecycle',
-    durationFlag({
-      name: 'node-monitor-grace-period',
-      default: '40s',
-      help: 'How long a running node may be silent',
-    }),
-    durationFlag({
-      name: 'node-startup-grace-period',
-      default: '1m0s',
-      help: 'How long a node that has never reported may be silent',
-    }),
-    floatFlag({ name: 'node-eviction-rate', default: '0.1', help: 'Nodes tainted NoExecute per second in a zone' }),
-    floatFlag({
-      name: 'secondary-node-eviction-rate',
-      default: '0.01',
-      help: 'The same rate for a large, unhealthy zone',
-    }),
-    floatFlag({
-      name: 'unhealthy-zone-threshold',
-      default: '0.55',
-      help: 'Share of nodes that are not ready at which a zone is unhealthy',
-    }),
-    integerFlag({
-      name: 'large-cluster-size-threshold',
-      default: '50',
-      help: 'A zone with more nodes than this is large',
-    }),
   ),
   entry(
     'nodepool-controller',

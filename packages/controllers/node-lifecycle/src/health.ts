@@ -1,0 +1,71 @@
+import type { CachedNode } from '@yurt/apis';
+import { conditionOf, objectKey } from '@yurt/kube';
+import { LEASE_NAMESPACE, type NodeLease } from './leases.ts';
+import { isEvicting } from './plan.ts';
+import type { Settings } from './settings.ts';
+import { isCounted, zoneKeyOf } from './zones.ts';
+
+/**
+ * What is known of one node. Silence is measured on our own clock, `now`; the node's timestamps are only compared
+ * with each other. The fields are worked out when the node changes, so that a pass over a quiet one allocates nothing.
+ */
+export class NodeHealth {
+  readonly name: string;
+  readonly leaseKey: string;
+  node: CachedNode;
+  /** The status of the `Ready` condition. */
+  readiness?: string;
+  zoneKey = '';
+  isCounted = true;
+  isEvicting = false;
+  #heardAt: number;
+  #heartbeatTime?: string;
+  #renewTime = '';
+
+  /** A node that has never reported has been silent for its whole age. */
+  constructor(node: CachedNode, now: number, timeOfDay: number) {
+    const { name, creationTimestamp = '' } = node.metadata;
+    this.name = name;
+    this.leaseKey = objectKey(name, LEASE_NAMESPACE);
+    this.node = node;
+    this.#heardAt = now - Math.max(0, timeOfDay - Date.parse(creationTimestamp) || 0);
+    this.#read(node, now);
+  }
+
+  seeNode(node: CachedNode, now: number): void {
+    if (node !== this.node) this.#read(node, now);
+  }
+
+  seeLease(lease: NodeLease | undefined, now: number): void {
+    // The API server writes these in UTC and at a fixed width, so they sort as text.
+    const renewTime = lease?.spec?.renewTime ?? '';
+    if (renewTime <= this.#renewTime) return;
+    this.#renewTime = renewTime;
+    this.#heardAt = now;
+  }
+
+  /** Starts its grace period again. */
+  forgive(now: number): void {
+    this.#heardAt = now;
+  }
+
+  /** The share of its grace period that it has used: above 1 it has expired. 0 if it is `Unknown` already. */
+  graceUsed(now: number, { graceMs, startupGraceMs }: Settings): number {
+    if (this.readiness === 'Unknown') return 0;
+    return (now - this.#heardAt) / (this.readiness === undefined ? startupGraceMs : graceMs);
+  }
+
+  #read(node: CachedNode, now: number): void {
+    const ready = conditionOf(node, 'Ready');
+    // A node that comes back has been heard, even within the second of its last heartbeat.
+    if (ready && (ready.status !== this.readiness || ready.lastHeartbeatTime !== this.#heartbeatTime)) {
+      this.#heardAt = now;
+    }
+    this.node = node;
+    this.readiness = ready?.status;
+    this.#heartbeatTime = ready?.lastHeartbeatTime;
+    this.zoneKey = zoneKeyOf(node);
+    this.isCounted = isCounted(node);
+    this.isEvicting = isEvicting(node);
+  }
+}
