@@ -468,15 +468,15 @@ importers:
 
   packages/e2e:
     devDependencies:
-      '@yurt/admission':
-        specifier: workspace:*
-        version: link:../admission
       '@yurt/apis':
         specifier: workspace:*
         version: link:../apis
       '@yurt/kube':
         specifier: workspace:*
         version: link:../kube
+      '@yurt/leader-election':
+        specifier: workspace:*
+        version: link:../leader-election
       '@yurt/manager':
         specifier: workspace:*
         version: link:../../cmd/yurt-manager

@@ -1,0 +1,472 @@
+# Written by hack/generate from the definitions of the controllers and webhooks. Do not edit.
+defaults:
+  controllers: -nodelifecycle,*
+  lockName: yurt-manager
+  lockType: leases
+controllerNames:
+  controller-revision-history-controller: controller-revision-history-controller
+  controllerrevision: controller-revision-history-controller
+  csr-approver-controller: csr-approver-controller
+  csrapprover: csr-approver-controller
+  daemon-pod-updater-controller: daemon-pod-updater-controller
+  daemonpodupdater: daemon-pod-updater-controller
+  gateway-dns-controller: gateway-dns-controller
+  gateway-internal-service-controller: gateway-internal-service-controller
+  gateway-pickup-controller: gateway-pickup-controller
+  gateway-public-service-controller: gateway-public-service-controller
+  gatewaydns: gateway-dns-controller
+  gatewayinternalservice: gateway-internal-service-controller
+  gatewaypickup: gateway-pickup-controller
+  gatewaypublicservice: gateway-public-service-controller
+  history: controller-revision-history-controller
+  hubleader: hubleader-controller
+  hubleader-controller: hubleader-controller
+  hubleaderconfig: hubleaderconfig-controller
+  hubleaderconfig-controller: hubleaderconfig-controller
+  hubleaderrbac: hubleaderrbac-controller
+  hubleaderrbac-controller: hubleaderrbac-controller
+  image-preheat-controller: image-preheat-controller
+  imagepreheat: image-preheat-controller
+  load-balancer-set-controller: load-balancer-set-controller
+  loadbalancerset: load-balancer-set-controller
+  node-bucket-controller: node-bucket-controller
+  node-life-cycle-controller: node-life-cycle-controller
+  nodebucket: node-bucket-controller
+  nodelifecycle: node-life-cycle-controller
+  nodepool: nodepool-controller
+  nodepool-controller: nodepool-controller
+  platform-admin-controller: platform-admin-controller
+  platformadmin: platform-admin-controller
+  pod-binding-controller: pod-binding-controller
+  podbinding: pod-binding-controller
+  service-topology-endpoints-controller: service-topology-endpoints-controller
+  service-topology-endpointslice-controller: service-topology-endpointslice-controller
+  servicetopologyendpoints: service-topology-endpoints-controller
+  servicetopologyendpointslices: service-topology-endpointslice-controller
+  yurt-app-set-controller: yurt-app-set-controller
+  yurt-node-conversion-controller: yurt-node-conversion-controller
+  yurt-static-set-controller: yurt-static-set-controller
+  yurtappset: yurt-app-set-controller
+  yurtnodeconversion: yurt-node-conversion-controller
+  yurtstaticset: yurt-static-set-controller
+controllers:
+  daemon-pod-updater-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods
+        verbs:
+          - delete
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods/status
+        verbs:
+          - patch
+      - apiGroups:
+          - apps
+        resources:
+          - controllerrevisions
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - apps
+        resources:
+          - daemonsets
+        verbs:
+          - get
+          - list
+          - watch
+  node-life-cycle-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - nodes/status
+        verbs:
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - pods
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods/status
+        verbs:
+          - patch
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - get
+          - list
+          - watch
+  pod-binding-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods
+        verbs:
+          - list
+          - patch
+          - watch
+webhooks:
+  endpoints:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods
+        verbs:
+          - list
+          - watch
+    mutating:
+      name: mutate.core.v1.endpoints.openyurt.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /mutate-core-openyurt-io-v1-endpoints
+          port: 443
+      rules:
+        - apiGroups:
+            - ""
+          apiVersions:
+            - v1
+          resources:
+            - endpoints
+          operations:
+            - UPDATE
+          scope: "*"
+      failurePolicy: Ignore
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
+      reinvocationPolicy: Never
+  endpointslice:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods
+        verbs:
+          - list
+          - watch
+    mutating:
+      name: mutate.discovery.v1.endpointslice.k8s.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /mutate-discovery-k8s-io-v1-endpointslice
+          port: 443
+      rules:
+        - apiGroups:
+            - discovery.k8s.io
+          apiVersions:
+            - v1
+          resources:
+            - endpointslices
+          operations:
+            - UPDATE
+          scope: "*"
+      failurePolicy: Ignore
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
+      reinvocationPolicy: Never
+  pod:
+    rules: []
+    mutating:
+      name: mutate.core.v1.pod.openyurt.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /mutate-core-openyurt-io-v1-pod
+          port: 443
+      rules:
+        - apiGroups:
+            - ""
+          apiVersions:
+            - v1
+          resources:
+            - pods
+          operations:
+            - CREATE
+          scope: "*"
+      failurePolicy: Ignore
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
+      reinvocationPolicy: Never
+upkeep:
+  secret: yurt-manager-webhook-certs
+  service: yurt-manager-webhook-service
+  templateAnnotation: yurt-manager-template
+  configurations:
+    mutating: yurt-manager-mutating-webhook-configuration
+    validating: yurt-manager-validating-webhook-configuration
+  clusterRules:
+    - apiGroups:
+        - admissionregistration.k8s.io
+      resources:
+        - mutatingwebhookconfigurations
+      resourceNames:
+        - yurt-manager-mutating-webhook-configuration
+      verbs:
+        - get
+        - list
+        - patch
+        - watch
+    - apiGroups:
+        - admissionregistration.k8s.io
+      resources:
+        - validatingwebhookconfigurations
+      resourceNames:
+        - yurt-manager-validating-webhook-configuration
+      verbs:
+        - get
+        - list
+        - patch
+        - watch
+  namespaceRules:
+    - apiGroups:
+        - ""
+      resources:
+        - secrets
+      resourceNames:
+        - yurt-manager-webhook-certs
+      verbs:
+        - get
+        - update
+locks:
+  configmaps:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - configmaps
+        verbs:
+          - create
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+    rulesByName:
+      - apiGroups:
+          - ""
+        resources:
+          - configmaps
+        verbs:
+          - get
+          - update
+          - watch
+  configmapsleases:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - configmaps
+        verbs:
+          - create
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - create
+    rulesByName:
+      - apiGroups:
+          - ""
+        resources:
+          - configmaps
+        verbs:
+          - get
+          - update
+          - watch
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - get
+          - update
+          - watch
+  endpoints:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - endpoints
+        verbs:
+          - create
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+    rulesByName:
+      - apiGroups:
+          - ""
+        resources:
+          - endpoints
+        verbs:
+          - get
+          - update
+          - watch
+  endpointsleases:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - endpoints
+        verbs:
+          - create
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - create
+    rulesByName:
+      - apiGroups:
+          - ""
+        resources:
+          - endpoints
+        verbs:
+          - get
+          - update
+          - watch
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - get
+          - update
+          - watch
+  leases:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - create
+    rulesByName:
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - get
+          - update
+          - watch
