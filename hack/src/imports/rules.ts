@@ -9,7 +9,8 @@ const LAYERS = [
   ['packages/controllers/*'],
   ['cmd/*'],
   ['packages/testing'],
-  ['packages/e2e', 'hack'],
+  ['packages/e2e'],
+  ['hack'],
 ];
 
 const ALLOWED_SIBLINGS: Partial<Record<string, readonly string[]>> = {

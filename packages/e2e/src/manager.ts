@@ -1,16 +1,21 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
 import path from 'node:path';
 import { scrapeMetrics, startChild, type Child, type ControlPlane, type Metrics } from '@yurt/testing';
+import type { Balancer } from './balancer.ts';
+import { installChart, type InstallOptions, type Release } from './install.ts';
+import { watchRefusals } from './refusals.ts';
 
-export interface ManagerOptions {
-  /** The working namespace, which holds the lock. Managers in one namespace are replicas of each other. */
-  readonly namespace?: string;
+const PROBE_TIMEOUT_MS = 5000;
+
+export interface ManagerOptions extends InstallOptions {
   /** Another address for the same cluster, such as a fault proxy's. */
   readonly server?: string;
   /** Replaces the manager's usual credentials, and `server`. */
   readonly kubeconfig?: string;
-  /** These come last, so they override the defaults. */
+  /** These come last, so they override the defaults. Choose controllers and locks by `values`, which the roles follow. */
   readonly args?: readonly string[];
+  /** Added to its environment. Undefined removes a variable. */
+  readonly env?: NodeJS.ProcessEnv;
 }
 
 export interface LogEntry {
@@ -26,6 +31,8 @@ export const SHORT_LEASE: readonly string[] = [
   '--leader-elect-retry-period=500ms',
 ];
 
+const nameOf = (flag: string): string => flag.replace(/=.*/s, '');
+
 /** The path of a program that hack/build has made. */
 export function executable(name: string): string {
   const file = path.resolve(import.meta.dirname, '../../../dist/bin', name);
@@ -33,27 +40,58 @@ export function executable(name: string): string {
   return file;
 }
 
-/** Starts the built manager on free loopback ports, without waiting for it to be up. It ends with the control plane. */
+/**
+ * Installs the chart if need be, and starts the built manager under its ServiceAccount on free loopback ports, without
+ * waiting for it to be up. Managers of one release are replicas of each other. The control plane needs `audit: true`,
+ * and the manager ends with it.
+ */
 export async function startManager(plane: ControlPlane, options: ManagerOptions = {}): Promise<ManagerProcess> {
-  const { namespace = 'kube-system', server, args = [] } = options;
-  const kubeconfig = options.kubeconfig ?? (await plane.kubeconfigFor(plane.admin, { server }));
-  const child = startChild(executable('yurt-manager'), [
+  return startReplica(plane, await installChart(plane, options), options);
+}
+
+/** `startManager` for a release that is already in the cluster. */
+export async function startReplica(
+  plane: ControlPlane,
+  { namespace, account, flags, balancer }: Omit<Release, 'values'>,
+  options: Omit<ManagerOptions, keyof InstallOptions> = {},
+): Promise<ManagerProcess> {
+  const { server, args = [], env } = options;
+  await watchRefusals(plane);
+  const kubeconfig = options.kubeconfig ?? (await plane.kubeconfigFor({ serviceAccount: account }, { server }));
+  const allArgs = [
     `--kubeconfig=${kubeconfig}`,
     `--working-namespace=${namespace}`,
     '--metrics-addr=127.0.0.1:0',
     '--health-probe-addr=127.0.0.1:0',
     '--webhook-bind-address=127.0.0.1',
+    `--webhook-port=${balancer.port}`,
+    // A list flag that is given twice appends.
+    ...flags.filter((flag) => !args.some((arg) => nameOf(arg) === nameOf(flag))),
     ...args,
-  ]);
+  ];
+  const webhookEnv = {
+    WEBHOOK_HOST: '127.0.0.1',
+    WEBHOOK_PORT: '0',
+    WEBHOOK_CERT_WRITER: 'secret',
+    WEBHOOK_CERT_DIR: mkdtempSync(path.join(plane.dir, 'certs-')),
+  };
+  const child = startChild(executable('yurt-manager'), allArgs, { env: { ...webhookEnv, ...env } });
   plane.beforeStop(() => child.kill());
-  return new ManagerProcess(child);
+  return new ManagerProcess(child, balancer);
 }
 
 export class ManagerProcess {
   readonly child: Child;
+  /** Stops new webhook connections from coming here, as when a pod is deleted. */
+  readonly leaveService: () => void;
 
-  constructor(child: Child) {
+  constructor(child: Child, balancer: Balancer) {
     this.child = child;
+    this.leaveService = balancer.add(async () => {
+      await this.#probe();
+      return this.webhookPort();
+    });
+    void child.exited.then(this.leaveService);
   }
 
   /** Throws if standard error holds anything but log lines, such as a stack trace. */
@@ -82,5 +120,23 @@ export class ManagerProcess {
 
   async metrics(): Promise<Metrics> {
     return scrapeMetrics(await this.url('metrics', '/metrics'));
+  }
+
+  /** Its own port, behind the balancer. */
+  async webhookPort(): Promise<number> {
+    return Number(new URL(`https://${String((await this.logged('serving webhooks')).address)}`).port);
+  }
+
+  /** Resolves once `/readyz` passes. */
+  ready(): Promise<void> {
+    return this.child.waitUntil(() => this.#probe());
+  }
+
+  async #probe(): Promise<void> {
+    if (!this.child.stderr.includes('serving health probes')) throw new Error('it serves no health probes');
+    const url = await this.url('health probes', '/readyz');
+    const response = await fetch(url, { signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) });
+    const body = await response.text();
+    if (!response.ok) throw new Error(`it is not ready: ${body}`);
   }
 }

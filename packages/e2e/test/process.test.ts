@@ -6,15 +6,17 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { SHORT_LEASE, startManager } from '../src/manager.ts';
 
 const UPDATER = { controller: 'daemon-pod-updater-controller' };
-const LOCK = 'yurt-manager';
+const LOCK = 'cloud-yurt-manager';
+const ACCOUNT_TOKEN = /eyJ[\w-]+\.eyJ/;
 
 let plane: ControlPlane;
 beforeAll(async () => {
-  plane = await startControlPlane();
+  plane = await startControlPlane({ audit: true });
 });
 afterAll(() => plane.stop());
 
-const start = (options) => startManager(plane, options);
+// These tests run side by side, so each has a release of its own. Those that fail to start share one.
+const start = (options) => startManager(plane, { namespace: 'default', ...options });
 const leaseIn = async (namespace) => (await plane.client.get(Leases, ref(LOCK, namespace))).spec;
 const troubles = ({ logs }) =>
   logs.filter(({ level, msg }) => ['warn', 'error', 'fatal'].includes(level) && !msg.includes('not implemented'));
@@ -86,12 +88,12 @@ describe.concurrent('start-up', () => {
     const manager = await startLeader({ namespace, args: ['--leader-elect=false', '--v=2147483647'] });
     expect((await manager.logged('flag values')).flags).toMatchObject({
       'leader-elect': 'false',
-      'webhook-port': '10273',
+      'rest-config-qps': '50',
     });
     manager.child.signal('SIGINT');
     expect(await manager.child.exited).toEqual({ code: 0, signal: null });
     expect(await plane.client.list(Leases, { namespace })).toEqual([]);
-    expect(manager.child.output).not.toContain(plane.admin.token);
+    expect(manager.child.output).not.toMatch(ACCOUNT_TOKEN);
   });
 
   it('waits for a signal even when everything is turned off', async () => {
@@ -100,7 +102,9 @@ describe.concurrent('start-up', () => {
     const manager = await start({ server: proxy.url, args });
     await manager.logged('caches have synced');
     expect(troubles(manager)).toMatchObject([{ msg: expect.stringContaining('turns on no controller') }]);
-    expect(proxy.seen().map(({ path }) => path)).toEqual(['/version']);
+    // It still looks for webhook configurations, whose stale entries it would remove.
+    const paths = proxy.seen().map(({ path }) => path);
+    expect(paths.filter((path) => !path.includes('webhookconfigurations'))).toEqual(['/version']);
     expect(await manager.child.stop()).toEqual({ code: 0, signal: null });
   });
 });
@@ -172,7 +176,7 @@ describe.concurrent('replicas', () => {
       expect(events.map(({ message }) => message)).toContain(`${second} became leader`);
     });
     await standby.child.stop();
-    expect(leader.child.output + standby.child.output).not.toContain(plane.admin.token);
+    expect(leader.child.output + standby.child.output).not.toMatch(ACCOUNT_TOKEN);
   });
 
   it('exits 1 on a second signal, without waiting for the release', async () => {
@@ -202,8 +206,9 @@ describe.concurrent('replicas', () => {
 
   it('elects exactly one of three on a ConfigMap lock, and exactly one after it', async () => {
     const namespace = await plane.createNamespace();
-    const args = ['--leader-elect-resource-lock=configmaps', '--leader-elect-lease-duration=1h'];
-    let running = await Promise.all([1, 2, 3].map(() => start({ namespace, args })));
+    const values = { leaderElectResourceLock: 'configmaps' };
+    const args = ['--leader-elect-lease-duration=1h'];
+    let running = await Promise.all([1, 2, 3].map(() => start({ namespace, values, args })));
 
     for (const leaderTransitions of [0, 1]) {
       const leader = await eventually(() => {

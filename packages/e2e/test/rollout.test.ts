@@ -16,7 +16,7 @@ const UPDATER = 'daemon-pod-updater-controller';
 
 let plane: ControlPlane;
 beforeAll(async () => {
-  plane = await startControlPlane({ controllers: ['daemonset'] });
+  plane = await startControlPlane({ controllers: ['daemonset'], audit: true });
 });
 afterAll(() => plane.stop());
 

@@ -1,0 +1,3 @@
+export type { ChartValues } from './chart.ts';
+export { installChart, type InstallOptions, type Release } from './install.ts';
+export { executable, startManager, type ManagerOptions, type ManagerProcess } from './manager.ts';
