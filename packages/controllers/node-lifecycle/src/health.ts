@@ -52,7 +52,7 @@ export class NodeHealth {
   /** The share of its grace period that it has used: above 1 it has expired. 0 if it is `Unknown` already. */
   graceUsed(now: number, { graceMs, startupGraceMs }: Settings): number {
     if (this.readiness === 'Unknown') return 0;
-    return (now - this.#heardAt) / (this.readiness === undefined ? startupGraceMs : graceMs);
+    return (now - this.#heardAt) / Math.max(1, this.readiness === undefined ? startupGraceMs : graceMs);
   }
 
   #read(node: CachedNode, now: number): void {

@@ -19,7 +19,6 @@ export const lifecycleFlags = {
     name: 'node-startup-grace-period',
     default: '1m0s',
     help: 'How long a node that has never reported may be silent',
-    check: positive,
   }),
   rate: floatFlag({ name: 'node-eviction-rate', default: '0.1', help: 'Nodes tainted NoExecute per second in a zone' }),
   secondaryRate: floatFlag({
