@@ -26,7 +26,7 @@ export interface Target {
 export interface FoundTarget {
   readonly resource: Resource;
   readonly object: KubeObject;
-  plan(destination: Destination, paths?: ReadonlySet<string>): PatchBody | undefined;
+  readonly plan: (destination: Destination, paths?: ReadonlySet<string>) => PatchBody | undefined;
 }
 
 export function targetsOf(convertedCrds: readonly string[]): Target[] {
