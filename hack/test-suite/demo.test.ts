@@ -18,7 +18,7 @@ function isolated() {
   return { options: { cwd: folder, env: { ...process.env, TMPDIR: folder } }, processes, files };
 }
 
-it('tells the rollout in plain lines when piped, and leaves nothing behind', async () => {
+it('tells both acts in plain lines when piped, and leaves nothing behind', async () => {
   const { options, processes, files } = isolated();
   const { code, stdout, stderr } = await run(DEMO, [], options);
   expect(code, stderr).toBe(0);
@@ -29,6 +29,10 @@ it('tells the rollout in plain lines when piped, and leaves nothing behind', asy
   expect(updatedIn(whileOffline).size).toBe(9);
   expect(whileOffline.match(/offline +v1/g)).toHaveLength(3);
   expect(updatedIn(afterReturn)).toEqual(new Set(['edge-02', 'edge-05', 'edge-09']));
+
+  const [, outage] = stdout.split(/go silent\.|Both nodes report again\./);
+  expect(outage).toMatch(/edge-03 +yes +○ offline +not ready +ready +ready +1h/);
+  expect(outage).toMatch(/edge-07 +no +○ offline +not ready +not ready +not ready +5m/);
 
   expect(files()).toEqual([]);
   await eventually(() => expect(processes()).toEqual([]));

@@ -2,11 +2,12 @@ import { constants } from 'node:os';
 import { parseArgs } from 'node:util';
 import { messageOf } from '@yurt/kube';
 import type { Act } from './act.ts';
+import { autonomy } from './acts/autonomy.ts';
 import { rollout } from './acts/rollout.ts';
 import { Screen } from './screen.ts';
 import { setStage, type Stage } from './stage.ts';
 
-const ACTS: readonly Act[] = [rollout];
+const ACTS: readonly Act[] = [rollout, autonomy];
 
 const USAGE = `Usage: hack/demo [--keep]
 

@@ -1,12 +1,19 @@
-import path from 'node:path';
+import { startManager } from '@yurt/e2e';
 import { Cache, type Store } from '@yurt/informer';
-import { Nodes, Pods, type Node, type Pod } from '@yurt/kube';
-import { nodeNames, startChild, startControlPlane, startFleet } from '@yurt/testing';
+import {
+  Endpoints,
+  EndpointSlices,
+  Nodes,
+  Pods,
+  type EndpointSlice,
+  type EndpointsObject,
+  type Node,
+  type Pod,
+} from '@yurt/kube';
+import { nodeNames, startControlPlane, startFleet } from '@yurt/testing';
 import type { Child, ControlPlane, Fleet } from '@yurt/testing';
-import { repositoryRoot } from '../workspaces.ts';
 import type { Screen } from './screen.ts';
 
-const MANAGER = 'dist/bin/yurt-manager';
 const NODE_COUNT = 12;
 
 /** The cluster that the acts share. It lasts until this process exits. */
@@ -16,7 +23,9 @@ export interface Stage {
   readonly manager: Child;
   readonly nodes: Store<Node>;
   readonly pods: Store<Pod>;
-  /** Listens to nodes and pods. Returns the way to stop. */
+  readonly endpoints: Store<EndpointsObject>;
+  readonly slices: Store<EndpointSlice>;
+  /** Listens to all four stores. Returns the way to stop. */
   onChange(listener: () => void): () => void;
   /** Fails with the manager's last output if it takes too long, or the manager stops. */
   until(what: string, condition: () => boolean): Promise<void>;
@@ -24,29 +33,32 @@ export interface Stage {
 
 export async function setStage(screen: Screen): Promise<Stage> {
   screen.step('Starting a real etcd, kube-apiserver and kube-controller-manager…');
-  const plane = await startControlPlane({ controllers: ['daemonset', 'garbagecollector', 'serviceaccount'] });
+  const plane = await startControlPlane({
+    controllers: ['daemonset', 'endpoint', 'endpointslice', 'garbagecollector', 'serviceaccount'],
+    audit: true,
+  });
 
-  screen.step(`Starting ${NODE_COUNT} simulated nodes and ${MANAGER}…`);
+  screen.step(`Starting ${NODE_COUNT} simulated nodes, and dist/bin/yurt-manager under the chart's roles…`);
   const fleet = await startFleet(plane, {
     nodes: nodeNames(NODE_COUNT, 'edge'),
+    // Often enough for a node controller with a short grace period.
+    leasePeriodMs: 500,
     // Slow enough to follow by eye.
     behaviour: () => ({ kind: 'ready', afterMs: 900, terminationMs: 400 }),
   });
-  const manager = startChild(path.join(repositoryRoot, MANAGER), [
-    `--kubeconfig=${plane.kubeconfig}`,
-    // The kernel picks free ports.
-    '--metrics-addr=127.0.0.1:0',
-    '--health-probe-addr=127.0.0.1:0',
-  ]);
+  const replica = await startManager(plane);
+  const manager = replica.child;
 
   const cache = new Cache(plane.client);
   const [nodes, pods] = [cache.informer(Nodes), cache.informer(Pods)];
+  const [endpoints, slices] = [cache.informer(Endpoints), cache.informer(EndpointSlices)];
   void cache.run(new AbortController().signal);
 
   const until: Stage['until'] = (what, condition) =>
     manager.waitUntil(() => {
       if (!condition()) throw new Error(`waiting for ${what}`);
     });
+  await replica.ready();
   await manager.waitForLine('became leader');
   await until('the nodes to be listed', () => nodes.size === NODE_COUNT);
 
@@ -56,9 +68,11 @@ export async function setStage(screen: Screen): Promise<Stage> {
     manager,
     nodes: nodes.store,
     pods: pods.store,
+    endpoints: endpoints.store,
+    slices: slices.store,
     until,
     onChange(listener) {
-      const stops = [nodes.onChange(listener), pods.onChange(listener)];
+      const stops = [nodes, pods, endpoints, slices].map((informer) => informer.onChange(listener));
       return () => stops.forEach((stop) => stop());
     },
   };

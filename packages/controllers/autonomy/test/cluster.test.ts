@@ -23,7 +23,7 @@ const addPod = (name, nodeName, fields = {}) =>
   client.create(Pods, pod({ name, namespace: 'default', nodeName, ...fields }));
 const annotate = (name, annotations) => client.patch(Nodes, ref(name), mergePatch({ metadata: { annotations } }));
 const read = (name) => client.get(Pods, ref(name, 'default'));
-const untilSeconds = (name, seconds) =>
+const expectSeconds = (name, seconds) =>
   eventually(async () => {
     const found = await read(name);
     expect(found.spec.tolerations).toEqual(tolerateBoth(seconds));
@@ -37,7 +37,7 @@ async function catchUp() {
   const name = `marker-${++markers}`;
   await addNode(name, { [DURATION]: '1s' });
   await addPod(name, name);
-  await untilSeconds(name, 1);
+  await expectSeconds(name, 1);
 }
 
 it('follows a node’s autonomy, and gives the pod back as it was', async () => {
@@ -45,13 +45,13 @@ it('follows a node’s autonomy, and gives the pod back as it was', async () => 
   await addPod('till', 'shop', { annotations: { owner: 'retail' } });
 
   await annotate('shop', { [DURATION]: '1h30m' });
-  expect((await untilSeconds('till', 5400)).metadata.annotations).toEqual({ owner: 'retail', ...SAVED_DEFAULTS });
+  expect((await expectSeconds('till', 5400)).metadata.annotations).toEqual({ owner: 'retail', ...SAVED_DEFAULTS });
   await annotate('shop', { [DURATION]: '0' });
-  expect((await untilSeconds('till', undefined)).metadata.annotations).toEqual({ owner: 'retail', ...SAVED_DEFAULTS });
+  expect((await expectSeconds('till', undefined)).metadata.annotations).toEqual({ owner: 'retail', ...SAVED_DEFAULTS });
   await annotate('shop', { [DURATION]: null });
-  expect((await untilSeconds('till', 300)).metadata.annotations).toEqual({ owner: 'retail' });
+  expect((await expectSeconds('till', 300)).metadata.annotations).toEqual({ owner: 'retail' });
   await annotate('shop', { 'apps.openyurt.io/binding': 'true' });
-  await untilSeconds('till', undefined);
+  await expectSeconds('till', undefined);
 });
 
 it('handles a pod that is bound later, and undoes an edit of its seconds', async () => {
@@ -59,9 +59,9 @@ it('handles a pod that is bound later, and undoes an edit of its seconds', async
   const created = await addPod('scanner', undefined);
   const binding = { apiVersion: 'v1', kind: 'Binding', metadata: { name: 'scanner' }, target: { name: 'depot' } };
   await client.createSubresource(Pods, created, 'binding', binding);
-  await untilSeconds('scanner', 3600);
+  await expectSeconds('scanner', 3600);
   await client.patch(Pods, created, mergePatch({ spec: { tolerations: tolerateBoth(5) } }));
-  await untilSeconds('scanner', 3600);
+  await expectSeconds('scanner', 3600);
 });
 
 it('handles a node that comes after its pods, and one that gets the edge label later', async () => {
@@ -69,12 +69,12 @@ it('handles a node that comes after its pods, and one that gets the edge label l
   await addNode('cloud', { [DURATION]: '1h' }, {});
   await addPod('unlabelled', 'cloud');
   await catchUp();
-  await untilSeconds('unlabelled', 300);
+  await expectSeconds('unlabelled', 300);
 
   await addNode('late', { [DURATION]: '1h' });
   await client.patch(Nodes, ref('cloud'), mergePatch({ metadata: { labels: EDGE } }));
-  await untilSeconds('early', 3600);
-  await untilSeconds('unlabelled', 3600);
+  await expectSeconds('early', 3600);
+  await expectSeconds('unlabelled', 3600);
 });
 
 it('can write a pod that tolerates another taint for the largest 64-bit number of seconds', async () => {
@@ -110,10 +110,10 @@ it('sets the other pods of a node while one cannot be written, and that one afte
   await Promise.all([addPod('stuck', 'mill'), addPod('free', 'mill')]);
   const rule = proxy.respond({ method: 'PATCH', path: '/pods/stuck' }, { status: 500 });
   await annotate('mill', { [DURATION]: '1h' });
-  await untilSeconds('free', 3600);
-  await untilSeconds('stuck', 300);
+  await expectSeconds('free', 3600);
+  await expectSeconds('stuck', 300);
   rule.release();
-  await untilSeconds('stuck', 3600);
+  await expectSeconds('stuck', 3600);
 });
 
 it('is not woken by its own writes, by status reports or by the deletion of a pod', async () => {
@@ -121,7 +121,7 @@ it('is not woken by its own writes, by status reports or by the deletion of a po
   await catchUp();
   await eventually(() => expect(runsFor('farm')).toBe(1));
   const created = await addPod('pump', 'farm');
-  await untilSeconds('pump', 3600);
+  await expectSeconds('pump', 3600);
 
   const status = strategicPatch({ status: { conditions: [{ type: 'Ready', status: 'True' }] } });
   await client.patch(Pods, created, status, { subresource: 'status' });
@@ -134,12 +134,12 @@ it('is not woken by its own writes, by status reports or by the deletion of a po
 
 it('after a restart, writes only the pod whose node changed meanwhile', async () => {
   await Promise.all(['kept', 'changed'].map((name) => addNode(name, { [DURATION]: '1h' })));
-  await Promise.all(['kept', 'changed'].map((name) => addPod(name, name).then(() => untilSeconds(name, 3600))));
+  await Promise.all(['kept', 'changed'].map((name) => addPod(name, name).then(() => expectSeconds(name, 3600))));
   await manager.stop();
   await annotate('changed', { [DURATION]: null });
 
   manager = await startControllers({ kubeconfig: proxy.kubeconfig, controllers: [podBinding] });
-  await untilSeconds('changed', 300);
+  await expectSeconds('changed', 300);
   await eventually(() => expect([runsFor('kept'), runsFor('changed')]).toEqual([1, 1]));
   expect(manager.writes.filter(({ method }) => method === 'PATCH')).toHaveLength(1);
 });
