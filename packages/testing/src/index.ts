@@ -20,3 +20,4 @@ export * from './metrics.ts';
 export { freePort, retryIfPortTaken } from './ports.ts';
 export { startFaultProxy, type FaultProxy, type RuleOptions, type StagedRuleOptions } from './proxy/fault-proxy.ts';
 export type { Answer, Match, ProxiedRequest, Rule } from './proxy/rules.ts';
+export * from './rights.ts';

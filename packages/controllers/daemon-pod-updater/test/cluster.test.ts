@@ -2,12 +2,12 @@ import { conditionOf, mergePatch, Nodes, Pods, ref, strategicPatch } from '@yurt
 import { eventually, startControlPlane } from '@yurt/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { BUDGET, STRATEGY } from './literals.ts';
-import { grantRights, startScene } from './scene.ts';
+import { grantDeclaredRights, startScene } from './scene.ts';
 
 let plane;
 beforeAll(async () => {
   plane = await startControlPlane({ controllers: ['daemonset'] });
-  await grantRights(plane);
+  await grantDeclaredRights(plane);
 });
 afterAll(() => plane?.stop());
 

@@ -1,14 +1,4 @@
-import {
-  ClusterRoleBindings,
-  ClusterRoles,
-  conditionOf,
-  DaemonSets,
-  Events,
-  mergePatch,
-  Pods,
-  ref,
-  strategicPatch,
-} from '@yurt/kube';
+import { conditionOf, DaemonSets, Events, mergePatch, Pods, ref, strategicPatch } from '@yurt/kube';
 import { startControllers } from '@yurt/runtime/testing';
 import { daemonSet, eventually, nodeNames, parseMetrics, startFaultProxy, startFleet } from '@yurt/testing';
 import { expect, onTestFinished } from 'vitest';
@@ -18,21 +8,7 @@ import { BUDGET, STRATEGY } from './literals.ts';
 const USER = 'updater';
 
 /** The updater runs with exactly the rights that it declares. */
-export async function grantRights({ client }) {
-  const metadata = { name: USER };
-  const apiGroup = 'rbac.authorization.k8s.io';
-  const rules = daemonPodUpdater.permissions.map(({ group, resource, verbs }) => ({
-    apiGroups: [group],
-    resources: [resource],
-    verbs,
-  }));
-  await client.create(ClusterRoles, { metadata, rules });
-  await client.create(ClusterRoleBindings, {
-    metadata,
-    roleRef: { apiGroup, kind: 'ClusterRole', name: USER },
-    subjects: [{ apiGroup, kind: 'User', name: USER }],
-  });
-}
+export const grantDeclaredRights = (plane) => grantRights(plane, USER, daemonPodUpdater.permissions);
 
 export const imageOf = (pod) => pod.spec.containers[0].image;
 const isServing = (pod) => !pod.metadata.deletionTimestamp && conditionOf(pod, 'Ready')?.status === 'True';

@@ -2,7 +2,7 @@ import { conditionOf, mergePatch, Nodes, Pods, ref, strategicPatch } from '@yurt
 import { eventually, nodeNames, pod, startControlPlane } from '@yurt/testing';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { AUTONOMOUS } from './literals.ts';
-import { GRACE_MS, grantRights, startScene, UNREACHABLE } from './scene.ts';
+import { GRACE_MS, grantDeclaredRights, startScene, UNREACHABLE } from './scene.ts';
 
 const PASSES_IN_GRACE = GRACE_MS / 100;
 const NODE_STATUS_WRITES = { write: true, path: /nodes\/.*\/status/ };
@@ -12,7 +12,7 @@ const LEASE_READS = { path: '/leases', watch: false };
 let plane;
 beforeAll(async () => {
   plane = await startControlPlane();
-  await grantRights(plane);
+  await grantDeclaredRights(plane);
 });
 afterAll(() => plane.stop());
 

@@ -1,6 +1,6 @@
-import { ClusterRoleBindings, ClusterRoles, conditionOf, Events, Leases, Nodes, Pods, ref } from '@yurt/kube';
+import { conditionOf, Events, Leases, Nodes, Pods, ref } from '@yurt/kube';
 import { startControllers } from '@yurt/runtime/testing';
-import { eventually, parseMetrics, pod, startFaultProxy, startFleet } from '@yurt/testing';
+import { eventually, grantRights, parseMetrics, pod, startFaultProxy, startFleet } from '@yurt/testing';
 import { expect, onTestFinished } from 'vitest';
 import { nodeLifecycle } from '../src/index.ts';
 
@@ -9,21 +9,7 @@ export const GRACE_MS = 3000;
 export const UNREACHABLE = ['unreachable:NoExecute', 'unreachable:NoSchedule'];
 
 /** The controller runs with exactly the rights that it declares. */
-export async function grantRights({ client }) {
-  const metadata = { name: USER };
-  const apiGroup = 'rbac.authorization.k8s.io';
-  const rules = nodeLifecycle.permissions.map(({ group, resource, verbs }) => ({
-    apiGroups: [group],
-    resources: [resource],
-    verbs,
-  }));
-  await client.create(ClusterRoles, { metadata, rules });
-  await client.create(ClusterRoleBindings, {
-    metadata,
-    roleRef: { apiGroup, kind: 'ClusterRole', name: USER },
-    subjects: [{ apiGroup, kind: 'User', name: USER }],
-  });
-}
+export const grantDeclaredRights = (plane) => grantRights(plane, USER, nodeLifecycle.permissions);
 
 /** These nodes, with so many ready `pods` each, and a node `anchor`. Scenes take turns: the controller sees all nodes. */
 export async function startScene(plane, nodes) {
