@@ -10,6 +10,8 @@ controllerNames:
   csrapprover: csr-approver-controller
   daemon-pod-updater-controller: daemon-pod-updater-controller
   daemonpodupdater: daemon-pod-updater-controller
+  endpoint-resync-controller: endpoint-resync-controller
+  endpointresync: endpoint-resync-controller
   gateway-dns-controller: gateway-dns-controller
   gateway-internal-service-controller: gateway-internal-service-controller
   gateway-pickup-controller: gateway-pickup-controller
@@ -95,6 +97,37 @@ controllers:
           - get
           - list
           - watch
+  endpoint-resync-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - services
+        verbs:
+          - list
+          - patch
   node-life-cycle-controller:
     rules:
       - apiGroups:

@@ -1,7 +1,7 @@
-import { podBinding } from '@yurt/autonomy';
+import { endpointResync, podBinding } from '@yurt/autonomy';
 import { daemonPodUpdater } from '@yurt/daemon-pod-updater';
 import { nodeLifecycle } from '@yurt/node-lifecycle';
 import type { Controller } from '@yurt/runtime';
 
 /** The controllers that this manager runs. Their flags, help and permissions follow from this list. */
-export const controllers: readonly Controller[] = [daemonPodUpdater, nodeLifecycle, podBinding];
+export const controllers: readonly Controller[] = [daemonPodUpdater, endpointResync, nodeLifecycle, podBinding];

@@ -140,6 +140,19 @@ describe.concurrent('beside the stock node controller', () => {
     await expectServing(['later', 'well']);
   });
 
+  it('lets a kept pod leave once it is known to be broken, or its node is no longer autonomous', async () => {
+    const { addPod, cutOff, expectServing } = await openShop({ breaks: AUTONOMOUS, demoted: AUTONOMOUS });
+    await cutOff();
+    await addPod('later', 'cloud');
+    await expectServing(['breaks', 'demoted', 'later']);
+
+    failingProbes.add('breaks');
+    await fleet.reconnect(['breaks']);
+    await expectServing(['demoted', 'later']);
+    await client.patch(Nodes, ref('demoted'), mergePatch({ metadata: { annotations: null } }));
+    await expectServing(['later']);
+  });
+
   it('shows a pod that is added after a whole update was undone, and then goes quiet', async () => {
     const shop = await openShop({ alone: AUTONOMOUS });
     await shop.cutOff();

@@ -28,7 +28,13 @@ export function standingOf(backend: Backend, node: CachedNode | undefined, pod: 
   if (!isProtected(node) || !pod) return 'leave';
   const { uid = pod.metadata.uid } = backend.targetRef ?? {};
   if (uid !== pod.metadata.uid || hasOwnFault(pod)) return 'leave';
-  return isPodReady(pod) ? 'unsure' : 'promote';
+  if (isPodReady(pod)) return 'unsure';
+  return isMarked(pod) ? 'promote' : 'leave';
+}
+
+/** Whether a pod is not ready only because a node controller says so. One that has never reported is not. */
+export function isMarked(pod: CachedPod): boolean {
+  return conditionOf(pod, 'Ready')?.status === 'False' && !hasOwnFault(pod);
 }
 
 /** A node controller turns `Ready` false and touches none of these, so they are the kubelet's own word. */
