@@ -20,7 +20,7 @@ export class NodeHealth {
   isEvicting = false;
   #heardAt: number;
   #heartbeatTime?: string;
-  #renewTime = '';
+  readonly #renewTimes = { cache: '', live: '' };
 
   /** A node that has never reported has been silent for its whole age. */
   constructor(node: CachedNode, now: number, timeOfDay: number) {
@@ -36,12 +36,15 @@ export class NodeHealth {
     if (node !== this.node) this.#read(node, now);
   }
 
-  seeLease(lease: NodeLease | undefined, now: number): void {
-    // The API server writes these in UTC and at a fixed width, so they sort as text.
-    const renewTime = lease?.spec?.renewTime ?? '';
-    if (renewTime <= this.#renewTime) return;
-    this.#renewTime = renewTime;
-    this.#heardAt = now;
+  /**
+   * Any new renewal counts, even an earlier one: a device's clock can be set back. Each source is remembered apart,
+   * since a frozen cache differs from the API server without anything being new.
+   */
+  seeLease(lease: NodeLease | undefined, now: number, source: 'cache' | 'live' = 'cache'): void {
+    const renewTime = lease?.spec?.renewTime;
+    if (!renewTime) return;
+    if (renewTime !== this.#renewTimes.cache && renewTime !== this.#renewTimes.live) this.#heardAt = now;
+    this.#renewTimes[source] = renewTime;
   }
 
   /** Starts its grace period again. */

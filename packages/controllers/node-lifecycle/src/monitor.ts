@@ -111,7 +111,7 @@ export class Monitor {
     const [first] = overdue;
     if (!first) return [];
     const now = (): number => this.#roster.now(blindMs());
-    const found = (lease: NodeLease): void => this.#roster.get(lease.metadata.name)?.seeLease(lease, now());
+    const found = (lease: NodeLease): void => this.#roster.get(lease.metadata.name)?.seeLease(lease, now(), 'live');
     const suspects = overdue.filter((health) => this.#hasExpired(health, context));
     try {
       // Watches stay open and quiet while etcd is down or the API server hangs, and then no kubelet can renew.

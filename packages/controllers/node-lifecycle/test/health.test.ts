@@ -27,11 +27,27 @@ describe('a node', () => {
     expectExpiryAfter(health, 340_000);
   });
 
-  it('is not heard through a Lease that is the same, older or missing, or through an edit', () => {
+  it('is not heard through a Lease that is the same or missing, or through an edit', () => {
     const health = firstSeen(node('True'));
     health.seeLease(lease(5), 1000);
-    for (const stale of [lease(5), lease(4), {}, undefined]) health.seeLease(stale, 20_000);
+    for (const stale of [lease(5), {}, undefined]) health.seeLease(stale, 20_000);
     health.seeNode(node('True', { labels: { edited: 'yes' } }), 20_000);
+    expectExpiryAfter(health, 41_000);
+  });
+
+  it('lives on a Lease whose clock is set back', () => {
+    const health = firstSeen(node('True'));
+    health.seeLease(lease(3_600_000), 1000);
+    health.seeLease(lease(0), 11_000);
+    expectExpiryAfter(health, 51_000);
+  });
+
+  it('is not heard again merely because a frozen cache differs from the API server', () => {
+    const health = firstSeen(node('True'));
+    for (const now of [1000, 9000, 17_000]) {
+      health.seeLease(lease(1), now);
+      health.seeLease(lease(2), now, 'live');
+    }
     expectExpiryAfter(health, 41_000);
   });
 
