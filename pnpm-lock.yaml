@@ -240,6 +240,49 @@ importers:
         specifier: 5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.5(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1))
 
+  cmd/kubectl-yurt:
+    dependencies:
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../packages/apis
+      '@yurt/daemon-pod-updater':
+        specifier: workspace:*
+        version: link:../../packages/controllers/daemon-pod-updater
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../packages/informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../packages/kube
+      '@yurt/ota':
+        specifier: workspace:*
+        version: link:../../packages/controllers/ota
+      '@yurt/revisions':
+        specifier: workspace:*
+        version: link:../../packages/revisions
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      string-width:
+        specifier: ^8.1.0
+        version: 8.3.0
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      yargs:
+        specifier: 'catalog:'
+        version: 18.2.1
+    devDependencies:
+      '@types/yargs':
+        specifier: 'catalog:'
+        version: 17.0.35
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+
   cmd/yurt-manager:
     dependencies:
       '@yurt/admission':
@@ -285,6 +328,37 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+
+  cmd/yurt-ota:
+    dependencies:
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../packages/apis
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../packages/informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../packages/kube
+      '@yurt/ota':
+        specifier: workspace:*
+        version: link:../../packages/controllers/ota
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
+      yargs:
+        specifier: 'catalog:'
+        version: 18.2.1
+    devDependencies:
+      '@types/yargs':
+        specifier: 'catalog:'
+        version: 17.0.35
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
 
   hack:
     devDependencies:
@@ -458,6 +532,56 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+
+  packages/controllers/ota:
+    dependencies:
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../apis
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../kube
+      '@yurt/revisions':
+        specifier: workspace:*
+        version: link:../../revisions
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../runtime
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+
+  packages/controllers/revision-history:
+    dependencies:
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../apis
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../kube
+      '@yurt/revisions':
+        specifier: workspace:*
+        version: link:../../revisions
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../runtime
     devDependencies:
       '@yurt/testing':
         specifier: workspace:*

@@ -1,0 +1,64 @@
+import stringWidth from 'string-width';
+import { stringify } from 'yaml';
+
+export const outputOption = {
+  alias: 'o',
+  type: 'string',
+  choices: ['json', 'yaml', 'wide'],
+  describe: 'Output format',
+} as const;
+
+export type OutputFormat = (typeof outputOption.choices)[number] | undefined;
+
+export interface Column<Row> {
+  readonly title: string;
+  /** Shown only with `-o wide`. */
+  readonly wide?: boolean;
+  readonly cell: (row: Row) => string | number | undefined;
+}
+
+export function print(line: string): void {
+  process.stdout.write(`${line}\n`);
+}
+
+/** For warnings and remarks, which must not get into a pipe's data. */
+export function remark(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
+/** Text from the cluster, with the characters that could steer a terminal made visible. */
+export function printable(text: string): string {
+  return text.replaceAll(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+/** Prints `data` if the format is `json` or `yaml`, and says whether it did. */
+export function printData(data: unknown, format: OutputFormat): boolean {
+  if (format === 'json') print(JSON.stringify(data, undefined, 4));
+  // kubectl reads YAML 1.1, in which words such as `on` need quotes.
+  if (format === 'yaml')
+    process.stdout.write(stringify(data, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false }));
+  return format === 'json' || format === 'yaml';
+}
+
+/** Columns as kubectl lays them out. */
+export function formatTable<Row>(rows: readonly Row[], columns: readonly Column<Row>[], format?: OutputFormat): string {
+  const shown = columns.filter(({ wide }) => !wide || format === 'wide');
+  const lines = [
+    shown.map(({ title }) => title),
+    ...rows.map((row) => shown.map(({ cell }) => printable(String(cell(row) ?? '')) || '<none>')),
+  ];
+  const widths = shown.map((_, column) =>
+    lines.reduce((most, line) => Math.max(most, stringWidth(line[column] ?? '')), 0),
+  );
+  const pad = (text: string, column: number): string => text + ' '.repeat((widths[column] ?? 0) - stringWidth(text));
+  return lines.map((line) => line.map(pad).join('   ').trimEnd()).join('\n');
+}
+
+/** The time since a timestamp in its largest unit, such as `45s` or `3d`. */
+export function formatAge(timestamp: string | undefined, now: number): string | undefined {
+  const seconds = Math.max(0, Math.floor((now - Date.parse(timestamp ?? '')) / 1000));
+  if (Number.isNaN(seconds)) return undefined;
+  if (seconds < 120) return `${seconds}s`;
+  if (seconds < 2 * 3600) return `${Math.floor(seconds / 60)}m`;
+  return seconds < 2 * 86_400 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
+}
