@@ -1,6 +1,14 @@
 import { conditionOf, DaemonSets, Events, mergePatch, Pods, ref, strategicPatch } from '@yurt/kube';
 import { startControllers } from '@yurt/runtime/testing';
-import { daemonSet, eventually, nodeNames, parseMetrics, startFaultProxy, startFleet } from '@yurt/testing';
+import {
+  daemonSet,
+  eventually,
+  grantRights,
+  nodeNames,
+  parseMetrics,
+  startFaultProxy,
+  startFleet,
+} from '@yurt/testing';
 import { expect, onTestFinished } from 'vitest';
 import { daemonPodUpdater } from '../src/index.ts';
 import { BUDGET, STRATEGY } from './literals.ts';
