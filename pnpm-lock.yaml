@@ -254,6 +254,9 @@ importers:
       '@yurt/kube':
         specifier: workspace:*
         version: link:../../packages/kube
+      '@yurt/node-registry':
+        specifier: workspace:*
+        version: link:../../packages/node-registry
       '@yurt/ota':
         specifier: workspace:*
         version: link:../../packages/controllers/ota
@@ -266,6 +269,9 @@ importers:
       string-width:
         specifier: ^8.1.0
         version: 8.3.0
+      ws:
+        specifier: ^8.18.3
+        version: 8.23.4
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -273,6 +279,9 @@ importers:
         specifier: 'catalog:'
         version: 18.2.1
     devDependencies:
+      '@types/ws':
+        specifier: ^8.18.1
+        version: 8.18.2
       '@types/yargs':
         specifier: 'catalog:'
         version: 17.0.35
@@ -306,25 +315,19 @@ importers:
       '@yurt/node-lifecycle':
         specifier: workspace:*
         version: link:../../packages/controllers/node-lifecycle
+      '@yurt/ota':
+        specifier: workspace:*
+        version: link:../../packages/controllers/ota
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
       tsyringe:
         specifier: ^4.10.0
         version: 4.10.0
-      yargs:
-        specifier: 'catalog:'
-        version: 18.2.1
     devDependencies:
-      '@types/yargs':
-        specifier: 'catalog:'
-        version: 17.0.35
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -349,13 +352,7 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
-      yargs:
-        specifier: 'catalog:'
-        version: 18.2.1
     devDependencies:
-      '@types/yargs':
-        specifier: 'catalog:'
-        version: 17.0.35
       '@yurt/testing':
         specifier: workspace:*
         version: link:../../packages/testing
@@ -570,9 +567,6 @@ importers:
       '@yurt/apis':
         specifier: workspace:*
         version: link:../../apis
-      '@yurt/informer':
-        specifier: workspace:*
-        version: link:../../informer
       '@yurt/kube':
         specifier: workspace:*
         version: link:../../kube
@@ -583,6 +577,9 @@ importers:
         specifier: workspace:*
         version: link:../../runtime
     devDependencies:
+      '@yurt/daemon-pod-updater':
+        specifier: workspace:*
+        version: link:../daemon-pod-updater
       '@yurt/testing':
         specifier: workspace:*
         version: link:../../testing
@@ -607,6 +604,9 @@ importers:
       '@yurt/testing':
         specifier: workspace:*
         version: link:../testing
+      playwright-core:
+        specifier: 1.64.1
+        version: 1.64.1
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -653,6 +653,15 @@ importers:
         specifier: 'catalog:'
         version: 4.11.1
 
+  packages/node-registry:
+    dependencies:
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../apis
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../kube
+
   packages/revisions:
     dependencies:
       '@yurt/kube':
@@ -680,6 +689,9 @@ importers:
       '@yurt/workqueue':
         specifier: workspace:*
         version: link:../workqueue
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       p-queue:
         specifier: 'catalog:'
         version: 10.0.0
@@ -692,7 +704,13 @@ importers:
       quick-lru:
         specifier: ^7.1.0
         version: 7.3.0
+      yargs:
+        specifier: 'catalog:'
+        version: 18.2.1
     devDependencies:
+      '@types/yargs':
+        specifier: 'catalog:'
+        version: 17.0.35
       '@yurt/testing':
         specifier: workspace:*
         version: link:../testing
@@ -1558,6 +1576,9 @@ packages:
   '@types/stream-buffers@3.0.8':
     resolution: {integrity: sha512-J+7VaHKNvlNPJPEJXX/fKa9DZtR/xPMwuIbe+yNOwp1YB+ApUOBv2aUpEoBJEi8nJgbgs1x8e73ttg0r1rSUdw==}
 
+  '@types/ws@8.18.2':
+    resolution: {integrity: sha512-67MQl+fpWKVTT1NYdnmo3U4sc/xPo/zQBncVnI74qmQa0z/b+1g6iYqNmGCPbxO+zz2aklb08a0oHfegiVd0/w==}
+
   '@types/yargs-parser@21.0.3':
     resolution: {integrity: sha512-I4q9QU9MQv4oEOz4tAHJtNz1cwuLxn2F3xcc2iV5WdqLPpUnj30aUuxt1mAxYTG+oe8CZMV/+6rU4S4gRDzqtQ==}
 
@@ -2179,6 +2200,11 @@ packages:
 
   pino@10.4.0:
     resolution: {integrity: sha512-bk1ZMTwG/Vymx+zPoa28MhNzucFvXJWp3csrSuxuHPSMeUettaCoQ5Jvg07mtC4JGNpcfTwz41oVCnNgBK9+vA==}
+    hasBin: true
+
+  playwright-core@1.64.1:
+    resolution: {integrity: sha512-BC4s8y6SEVA6Q1rSxZTto8hI1KUI3xXlHGZgvGqP4IqPdI/a6FX9H29IDNz7vKo9l21b6LfYosScPL6M3xxyDQ==}
+    engines: {node: '>=20'}
     hasBin: true
 
   postcss@8.5.35:
@@ -2988,6 +3014,10 @@ snapshots:
     dependencies:
       '@types/node': 24.19.5
 
+  '@types/ws@8.18.2':
+    dependencies:
+      '@types/node': 26.6.12
+
   '@types/yargs-parser@21.0.3': {}
 
   '@types/yargs@17.0.35':
@@ -3530,6 +3560,8 @@ snapshots:
       safe-stable-stringify: 2.5.0
       sonic-boom: 4.2.1
       thread-stream: 4.2.1
+
+  playwright-core@1.64.1: {}
 
   postcss@8.5.35:
     dependencies:

@@ -1,10 +1,9 @@
 import type { TokenBucketOptions } from '@yurt/kube';
 import { parseListenAddress, type Controller, type FlagValues, type ListenAddress } from '@yurt/runtime';
-import { parseArguments, UsageError } from './arguments.ts';
+import { nearestHint, parseArguments, UsageError } from '@yurt/runtime/cli';
 import { allFlags, controllers, unimplemented, webhooks } from './catalogue.ts';
 import { electionProblems, electionSettings, type ElectionSettings } from './election-settings.ts';
 import { apiFlags, generalFlags, INDEPENDENT_WEBHOOKS, servingFlags, webhookFlags } from './flags.ts';
-import { nearestHint } from './hint.ts';
 import { selectControllers, type Selection } from './selection.ts';
 import {
   selectWebhooks,

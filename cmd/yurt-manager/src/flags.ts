@@ -10,31 +10,16 @@ import {
   stringFlag,
   type Flag,
 } from '@yurt/runtime';
+import { commonFlags, must, namespaceName, objectName, orEmpty, type Check } from '@yurt/runtime/cli';
 
 export const INDEPENDENT_WEBHOOKS: readonly string[] = ['node', 'pod', 'endpoints', 'endpointslice'];
 
 const FEATURE_GATES = ['RavenL7Proxy', 'AllAlpha', 'AllBeta'];
 
-export type Check<T> = (value: T) => string | undefined;
-
-export function must<T>(expected: string, holds: (value: T) => boolean): Check<T> {
-  return (value) => (holds(value) ? undefined : `${JSON.stringify(value)} is not ${expected}`);
-}
-
-function orEmpty(check: Check<string>): Check<string> {
-  return (text) => (text === '' ? undefined : check(text));
-}
-
 function each(check: Check<string>): Check<readonly string[]> {
   return (items) => items.flatMap((item) => check(item) ?? []).join('; ') || undefined;
 }
 
-const isLabel = (text: string): boolean => /^[a-z\d]([a-z\d-]*[a-z\d])?$/.test(text);
-const namespaceName = must<string>('a namespace name', (text) => text.length <= 63 && isLabel(text));
-export const objectName = must<string>(
-  'an object name',
-  (text) => text.length <= 253 && text.split('.').every(isLabel),
-);
 const listenAddress = orEmpty(
   must('an address such as :8080 or 127.0.0.1:8080', (text) => text === '0' || Boolean(parseListenAddress(text))),
 );
@@ -61,16 +46,12 @@ export const generalFlags = {
     help: `NAME=true or NAME=false for ${FEATURE_GATES.join(', ')}. None has an effect`,
     check: each(orEmpty(featureGate)),
   }),
-  version: booleanFlag({ name: 'version', default: 'false', help: 'Print the version and exit' }),
-  help: booleanFlag({ name: 'help', default: 'false', help: 'Print this help and exit' }),
+  version: commonFlags.version,
+  help: commonFlags.help,
 };
 
 export const apiFlags = {
-  kubeconfig: stringFlag({
-    name: 'kubeconfig',
-    default: '',
-    help: "Path of a kubeconfig. Without it: $KUBECONFIG, the pod's service account, then ~/.kube/config",
-  }),
+  kubeconfig: commonFlags.kubeconfig,
   qps: integerFlag({
     name: 'rest-config-qps',
     default: '50',
@@ -150,13 +131,8 @@ export const electionFlags = {
 };
 
 export const loggingFlags = {
-  verbosity: integerFlag({ name: 'v', default: '0', help: '1 adds the flag values, 4 is debug and 6 is trace' }),
-  format: stringFlag({
-    name: 'logging-format',
-    default: '',
-    help: 'json or text; empty means text on a terminal and json elsewhere',
-    check: orEmpty(must('json or text', (text) => text === 'json' || text === 'text')),
-  }),
+  verbosity: commonFlags.verbosity,
+  format: commonFlags.format,
   vmodule: listFlag({
     name: 'vmodule',
     default: '',

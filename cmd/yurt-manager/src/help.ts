@@ -1,7 +1,6 @@
-import type { Flag } from '@yurt/runtime';
-import yargs from 'yargs';
+import { helpPage } from '@yurt/runtime/cli';
 import { controllers, flagGroups, unimplemented, webhooks, type ControllerEntry } from './catalogue.ts';
-import { generalFlags, INDEPENDENT_WEBHOOKS } from './flags.ts';
+import { INDEPENDENT_WEBHOOKS } from './flags.ts';
 import { webhookVariables, type Variable } from './webhook-settings.ts';
 
 const USAGE = `Usage: yurt-manager [flags]
@@ -9,16 +8,8 @@ const USAGE = `Usage: yurt-manager [flags]
 Runs the controllers of an edge fleet. Give a value as --flag=value or --flag value; a boolean takes only the first form.`;
 
 export function helpText(width: number): Promise<string> {
-  const page = yargs().scriptName('yurt-manager').help(false).version(false).detectLocale(false).wrap(width);
-  for (const { title, flags } of flagGroups) {
-    for (const flag of flags) page.option(flag.name, { group: `${title}:`, describe: describe(flag) });
-  }
   const epilogue = [variableList(), webhookList(), controllerList()].join('\n\n');
-  return page.alias(generalFlags.help.name, 'h').usage(USAGE).epilogue(epilogue).getHelp();
-}
-
-function describe({ help, type, default: text }: Flag): string {
-  return `${help} (${type}${text ? `, default ${text}` : ''})`;
+  return helpPage({ usage: USAGE, groups: flagGroups, epilogue, width });
 }
 
 function variableList(): string {

@@ -1,5 +1,6 @@
-import { loadCredentials, MAX_TIMER_MS } from '@yurt/kube';
-import { buildInfo, createLogger, type FlagValues, type Logger } from '@yurt/runtime';
+import { loadCredentials } from '@yurt/kube';
+import { buildInfo } from '@yurt/runtime';
+import { loggerFor, stopOnSignals } from '@yurt/runtime/cli';
 import { allFlags } from './catalogue.ts';
 import type { Settings } from './command-line.ts';
 import { composeManager } from './compose.ts';
@@ -31,26 +32,4 @@ export async function run(settings: Settings): Promise<number> {
     log.fatal({ err }, 'exiting');
     return 1;
   }
-}
-
-function loggerFor(flags: FlagValues): Logger {
-  const format = flags.get(loggingFlags.format) || (process.stderr.isTTY ? 'text' : 'json');
-  return createLogger({ verbosity: flags.get(loggingFlags.verbosity), format: format === 'text' ? 'text' : 'json' });
-}
-
-/** The first signal asks for a graceful stop. The second ends the process. */
-function stopOnSignals(log: Logger): AbortSignal {
-  const stop = new AbortController();
-  const onSignal = (signal: NodeJS.Signals): void => {
-    if (stop.signal.aborted) {
-      log.fatal({ signal }, 'exiting on a second signal');
-      process.exit(1);
-    }
-    log.info({ signal }, 'asked to stop; a second signal exits at once');
-    stop.abort();
-  };
-  process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
-  // Waiting for a signal does not keep Node running, and with no controller, server or lock nothing else would.
-  setInterval(() => undefined, MAX_TIMER_MS);
-  return stop.signal;
 }

@@ -1,4 +1,4 @@
-import { nearestHint } from './hint.ts';
+import { nearestHint } from '@yurt/runtime/cli';
 import type { ControllerEntry } from './unimplemented.ts';
 
 export interface Selection<T> {

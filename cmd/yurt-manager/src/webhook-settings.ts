@@ -1,7 +1,8 @@
 import { isIP } from 'node:net';
 import { DEFAULT_SECRET_NAME, DEFAULT_SERVICE_NAME, type UpkeepSettings, type Webhook } from '@yurt/admission';
 import type { FlagValues, ListenAddress } from '@yurt/runtime';
-import { must, objectName, webhookFlags, type Check } from './flags.ts';
+import { must, objectName, type Check } from '@yurt/runtime/cli';
+import { webhookFlags } from './flags.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 

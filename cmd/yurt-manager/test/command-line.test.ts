@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { UsageError } from '../src/arguments.ts';
+import { UsageError } from '@yurt/runtime/cli';
 import { allFlags, controllers, unimplemented } from '../src/catalogue.ts';
 import { readCommandLine } from '../src/command-line.ts';
 

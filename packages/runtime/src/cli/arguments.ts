@@ -1,5 +1,5 @@
-import { FlagValues, type Flag } from '@yurt/runtime';
 import yargs from 'yargs';
+import { FlagValues, type Flag } from '../flags.ts';
 import { nearestHint } from './hint.ts';
 
 /** The command line is wrong, in one way or in several. */
@@ -67,3 +67,11 @@ function toLongForms(args: readonly string[], flags: readonly Flag[]): string[] 
 }
 
 const expandVerbosity = (_: string, separator?: string): string => (separator === undefined ? '--v' : '--v=');
+
+/** For the `catch` around a program's `main`: prints a `UsageError` and sets the exit code. Other errors pass on. */
+export function reportUsageError(program: string, error: unknown): void {
+  if (!(error instanceof UsageError)) throw error;
+  for (const problem of error.problems) console.error(`${program}: ${problem}`);
+  console.error(`Usage: ${program} [flags]. Run '${program} --help' for the flags.`);
+  process.exitCode = 1;
+}
