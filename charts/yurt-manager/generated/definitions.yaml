@@ -128,6 +128,53 @@ controllers:
         verbs:
           - list
           - patch
+  image-preheat-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - pods
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods/status
+        verbs:
+          - patch
+      - apiGroups:
+          - apps
+        resources:
+          - controllerrevisions
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - apps
+        resources:
+          - daemonsets
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - batch
+        resources:
+          - jobs
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - watch
   node-life-cycle-controller:
     rules:
       - apiGroups:

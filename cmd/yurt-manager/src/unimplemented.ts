@@ -28,7 +28,6 @@ export const unimplemented: readonly ControllerEntry[] = [
   entry('hubleader-controller', 'hubleader', workersFlag('hubleader', 3)),
   entry('hubleaderconfig-controller', 'hubleaderconfig', workersFlag('hubleaderconfig', 3)),
   entry('hubleaderrbac-controller', 'hubleaderrbac', workersFlag('hubleaderrbac', 1)),
-  entry('image-preheat-controller', 'imagepreheat'),
   entry('load-balancer-set-controller', 'loadbalancerset', workersFlag('load-balancer-set', 3)),
   entry(
     'node-bucket-controller',
