@@ -327,6 +327,9 @@ importers:
       '@yurt/ota':
         specifier: workspace:*
         version: link:../../packages/controllers/ota
+      '@yurt/revision-history':
+        specifier: workspace:*
+        version: link:../../packages/controllers/revision-history
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -337,6 +340,9 @@ importers:
         specifier: ^4.10.0
         version: 4.10.0
     devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../packages/testing
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -586,15 +592,9 @@ importers:
         specifier: workspace:*
         version: link:../../runtime
     devDependencies:
-      '@yurt/daemon-pod-updater':
-        specifier: workspace:*
-        version: link:../daemon-pod-updater
       '@yurt/testing':
         specifier: workspace:*
         version: link:../../testing
-      fast-check:
-        specifier: 'catalog:'
-        version: 4.11.1
 
   packages/e2e:
     devDependencies:

@@ -6,6 +6,7 @@ const LAYERS = [
   ['packages/kube'],
   ['packages/informer', 'packages/workqueue', 'packages/leader-election'],
   ['packages/runtime', 'packages/admission', 'packages/revisions', 'packages/apis'],
+  ['packages/node-registry'],
   ['packages/controllers/*'],
   ['cmd/*'],
   ['packages/testing'],
