@@ -25,3 +25,6 @@ jobs:
           path: ~/.cache/yurt-manager
           key: tools-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('hack/tools.txt', 'package.json') }}
       - run: .ci/run
+        env:
+          # The runner has it, and Ubuntu's chromium package is only a wrapper for a snap.
+          YURT_CHROMIUM: google-chrome

@@ -1,7 +1,7 @@
 export { isWrite, type AuditEntry, type AuditLevel } from './audit.ts';
 export * from './authority.ts';
 export * from './builders.ts';
-export { run, startChild, type Child, type ChildOptions, type Exit, type Finished } from './child.ts';
+export { findExecutable, run, startChild, type Child, type ChildOptions, type Exit, type Finished } from './child.ts';
 export { tempDir, type TempDir } from './cleanup.ts';
 export {
   startControlPlane,

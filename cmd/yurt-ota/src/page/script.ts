@@ -90,7 +90,7 @@ export function runPage(wording: Wording): void {
   function offlineNotice({ lastContact }: Status): string {
     if (!lastContact) return wording.offline;
     const time = new Date(lastContact).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-    return `${wording.offline} Last connected: ${time}.`;
+    return `${wording.offline}\nLast connected: ${time}.`;
   }
 
   function lock(): void {
@@ -108,6 +108,8 @@ export function runPage(wording: Wording): void {
   function absorb(pods: readonly Pod[], { forget = false } = {}): void {
     for (const app of apps.values()) app.present = false;
     for (const pod of pods) {
+      // A download runs as a pod, but shows as its app's progress.
+      if (pod.kind === 'other' && pod.workload.startsWith('image-pre-pull-')) continue;
       const key = `${pod.workload} ${pod.namespace} ${pod.kind}`;
       const app = apps.get(key) ?? addApp(key, pod);
       // Of several pods, the one that needs attention speaks for the app.

@@ -22,7 +22,7 @@ h3, label { font-size: 1.0625rem; font-weight: 600; }
 .quiet, .problem { font-size: 0.875rem; color: var(--quiet); }
 .problem { color: var(--bad); }
 .notice:not(:empty) {
-  margin-top: 1.25rem; padding: 0.875rem 1.25rem;
+  margin-top: 1.25rem; padding: 0.875rem 1.25rem; font-size: 0.9375rem; white-space: pre-line;
   background: var(--notice); border: 1px solid var(--notice-line); border-radius: 0.75rem;
 }
 .card { padding: 0; background: var(--card); border: 1px solid var(--line); border-radius: 0.75rem; list-style: none; }
