@@ -371,6 +371,9 @@ importers:
       '@yurt/testing':
         specifier: workspace:*
         version: link:../../packages/testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
 
   hack:
     devDependencies:

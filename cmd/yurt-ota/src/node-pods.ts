@@ -15,7 +15,9 @@ export interface NodePodsOptions {
 
 /** After this long, a static pod that the kubelet has not replaced is offered its update again. */
 const REPLACEMENT_PATIENCE_MS = 300_000;
+const OPENING = Buffer.from('{"kind":"PodList","apiVersion":"v1","metadata":{},"items":[');
 const COMMA = Buffer.from(',');
+const CLOSING = Buffer.from(']}');
 
 /** The last known pods of this node. Only an answer from the API server ever takes one away. */
 export class NodePods {
@@ -23,7 +25,6 @@ export class NodePods {
   readonly #informer: Informer<ListedPod>;
   readonly #updateStartedAt = new Map<string, number>();
   #pods?: Map<string, ListedPod>;
-  #podList?: Buffer;
   #isInTrouble = false;
 
   constructor({ saved, ...options }: NodePodsOptions) {
@@ -55,14 +56,9 @@ export class NodePods {
     return this.#informer.run(signal);
   }
 
-  /** A `PodList` as JSON. */
-  podList(): Buffer {
-    this.#podList ??= Buffer.concat([
-      Buffer.from('{"kind":"PodList","apiVersion":"v1","metadata":{},"items":['),
-      ...this.#sorted().flatMap(({ json }, index) => (index === 0 ? [json] : [COMMA, json])),
-      Buffer.from(']}'),
-    ]);
-    return this.#podList;
+  /** A `PodList` as JSON, in parts: joining them would cost a copy of every pod for each reader. */
+  podList(): Buffer[] {
+    return [OPENING, ...this.#sorted().flatMap(({ json }, index) => (index === 0 ? [json] : [COMMA, json])), CLOSING];
   }
 
   summaries(): PodSummary[] {
@@ -103,7 +99,6 @@ export class NodePods {
   }
 
   #changed(): void {
-    this.#podList = undefined;
     // A list changes many pods in one step, and only its outcome is worth saving.
     queueMicrotask(this.#options.onChange);
   }

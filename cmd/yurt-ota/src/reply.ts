@@ -2,7 +2,7 @@ type Headers = Readonly<Record<string, string>>;
 
 export interface Reply {
   readonly status: number;
-  readonly body: string | Buffer;
+  readonly body: string | readonly Buffer[];
   readonly headers?: Headers;
 }
 
@@ -11,6 +11,6 @@ export function plain(status: number, body: string, headers?: Headers): Reply {
 }
 
 /** YurtHub labels every success as JSON, even where the body is bare text, and its clients may rely on that. */
-export function success(body: string | Buffer): Reply {
+export function success(body: Reply['body']): Reply {
   return { status: 200, body, headers: { 'Content-Type': 'application/json' } };
 }

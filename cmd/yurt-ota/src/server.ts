@@ -63,7 +63,14 @@ export class OtaServer {
     for (const [name, value] of Object.entries({ ...defaults, ...headers })) response.setHeader(name, value);
     if (!this.#server.listening) response.setHeader('Connection', 'close');
     response.statusCode = status;
-    response.end(body);
+    if (typeof body !== 'string') {
+      response.setHeader(
+        'Content-Length',
+        body.reduce((sum, { length }) => sum + length, 0),
+      );
+      for (const part of body) response.write(part);
+    }
+    response.end(typeof body === 'string' ? body : undefined);
   }
 
   async #answer({ method, headers }: IncomingMessage, url?: URL, match?: Match): Promise<Reply> {

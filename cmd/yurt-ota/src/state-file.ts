@@ -50,9 +50,9 @@ export class StateFile {
   }
 
   /** `podList` is a `PodList` as JSON. */
-  save(podList: Buffer, lastContact?: string): Promise<void> {
+  save(podList: readonly Buffer[], lastContact?: string): Promise<void> {
     const header = JSON.stringify({ version: VERSION, node: this.#node, lastContact }).slice(0, -1);
-    return writeAtomically(this.#file, [`${header},"podList":`, podList, '}\n'], { mode: 0o600 });
+    return writeAtomically(this.#file, [`${header},"podList":`, ...podList, '}\n'], { mode: 0o600 });
   }
 }
 
