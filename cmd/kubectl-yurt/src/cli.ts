@@ -2,18 +2,30 @@ import { messageOf } from '@yurt/kube';
 import { buildInfo } from '@yurt/runtime';
 import yargs, { type Argv } from 'yargs';
 import { CliError } from './errors.ts';
+import { spellOutDryRun, textOption } from './flags.ts';
+import { addExecCommand } from './exec/command.ts';
+import { addNodeCommand } from './node/command.ts';
+import { addOtaCommand } from './ota/command.ts';
 import { printable, remark } from './output.ts';
+import { addRolloutCommand } from './rollout/command.ts';
 import type { GlobalFlags } from './session.ts';
 
 /** Each adds one top-level command. */
-const COMMANDS: readonly ((cli: Argv<GlobalFlags>) => Argv<GlobalFlags>)[] = [];
+const COMMANDS: readonly ((cli: Argv<GlobalFlags>) => Argv<GlobalFlags>)[] = [
+  addRolloutCommand,
+  addOtaCommand,
+  addNodeCommand,
+  addExecCommand,
+];
 
-/** Runs one command and gives the exit code. */
-export async function runCli(args: readonly string[]): Promise<number> {
-  const cli = yargs([...args])
+export function defineCli(parser: Argv): Argv<GlobalFlags> {
+  const cli: Argv<GlobalFlags> = parser
     .scriptName('kubectl yurt')
+    .usage('Operate a fleet of edge nodes.\n\nUsage: $0 COMMAND [flags]')
     .version(`v${buildInfo.version}`)
     .locale('en')
+    .updateStrings({ 'Did you mean %s?': 'unknown command; did you mean %s?' })
+    .wrap(Math.min(process.stdout.columns || 120, 120))
     // What users type stays text: a node may well be called 007.
     .parserConfiguration({
       'populate--': true,
@@ -22,9 +34,9 @@ export async function runCli(args: readonly string[]): Promise<number> {
       'dot-notation': false,
     })
     .options({
-      kubeconfig: { type: 'string', requiresArg: true, describe: 'Path of the kubeconfig' },
-      context: { type: 'string', requiresArg: true, describe: 'The kubeconfig context to use' },
-      namespace: { type: 'string', requiresArg: true, alias: 'n', describe: 'The namespace to act in' },
+      kubeconfig: textOption('Path of the kubeconfig'),
+      context: textOption('The kubeconfig context to use'),
+      namespace: { ...textOption('The namespace to act in'), alias: 'n' },
     })
     .alias('help', 'h')
     .demandCommand(1, 'name a command; see kubectl yurt --help')
@@ -32,12 +44,17 @@ export async function runCli(args: readonly string[]): Promise<number> {
     .strict()
     .exitProcess(false)
     .fail(false);
+  return COMMANDS.reduce((built, add) => add(built), cli);
+}
 
+/** Runs one command and gives the exit code. */
+export async function runCli(args: readonly string[]): Promise<number> {
   try {
-    await COMMANDS.reduce((built, add) => add(built), cli as Argv<GlobalFlags>).parseAsync();
+    await defineCli(yargs()).parseAsync(spellOutDryRun(args));
     return Number(process.exitCode ?? 0);
   } catch (error) {
-    remark(`error: ${messageOf(error).split('\n').map(printable).join('\n')}`);
+    const lines = messageOf(error).split('\n');
+    remark(`error: ${printable(lines.map((line) => line.trim()).join(' '))}`);
     return error instanceof CliError ? error.exitCode : 1;
   }
 }

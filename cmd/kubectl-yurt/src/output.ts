@@ -1,10 +1,14 @@
+import { styleText } from 'node:util';
 import stringWidth from 'string-width';
 import { stringify } from 'yaml';
+import { lastOf } from './flags.ts';
 
 export const outputOption = {
   alias: 'o',
   type: 'string',
+  requiresArg: true,
   choices: ['json', 'yaml', 'wide'],
+  coerce: lastOf<'json' | 'yaml' | 'wide'>,
   describe: 'Output format',
 } as const;
 
@@ -31,12 +35,27 @@ export function printable(text: string): string {
   return text.replaceAll(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
+export function toYaml(data: unknown, { sorted = false } = {}): string {
+  // kubectl reads YAML 1.1, in which words such as `on` need quotes.
+  return stringify(data, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false, sortMapEntries: sorted });
+}
+
+/** Such as `1 node` or `3 nodes`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Colours text for a terminal, unless NO_COLOR or the terminal's type says otherwise. */
+export function paint(colour: Colour, text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(colour, text) : text;
+}
+
+export type Colour = 'green' | 'cyan' | 'yellow' | 'red' | 'gray';
+
 /** Prints `data` if the format is `json` or `yaml`, and says whether it did. */
 export function printData(data: unknown, format: OutputFormat): boolean {
   if (format === 'json') print(JSON.stringify(data, undefined, 4));
-  // kubectl reads YAML 1.1, in which words such as `on` need quotes.
-  if (format === 'yaml')
-    process.stdout.write(stringify(data, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false }));
+  if (format === 'yaml') process.stdout.write(toYaml(data));
   return format === 'json' || format === 'yaml';
 }
 

@@ -1,0 +1,78 @@
+import { createLogUpdate } from 'log-update';
+import { paint, print, printable, printData, remark, type OutputFormat } from '../output.ts';
+import { MAX_ROWS, renderProgress, renderReport } from './render.ts';
+import type { RolloutReport } from './report.ts';
+
+/** Where the reports of a rollout go. */
+export interface Display {
+  /** `trouble` says why the report may be out of date. */
+  update(report: RolloutReport, trouble?: string): void;
+  /** The last report, which stays. */
+  close(report: RolloutReport): void;
+}
+
+/** The lines of a report besides its nodes, and some room for those that wrap. */
+const FRAME_ROWS = 12;
+
+export function displayFor(format: OutputFormat): Display {
+  if (format === 'json' || format === 'yaml') return dataDisplay(format);
+  const wide = format === 'wide';
+  return process.stdout.isTTY && process.env.TERM !== 'dumb' ? liveDisplay(wide) : lineDisplay(wide);
+}
+
+function liveDisplay(wide: boolean): Display {
+  const draw = createLogUpdate(process.stdout, { showCursor: true });
+  return {
+    update(report, trouble) {
+      // What has scrolled off the screen cannot be redrawn, so the wide table waits for the end.
+      const maxRows = Math.max(1, Math.min(wide ? Infinity : MAX_ROWS, (process.stdout.rows || 24) - FRAME_ROWS));
+      draw(
+        renderReport(report, { maxRows, paint }) +
+          (trouble ? `\n${paint('red', `${printable(trouble)}; retrying`)}` : ''),
+      );
+    },
+    close(report) {
+      draw.clear();
+      print(renderReport(report, { wide, paint }));
+    },
+  };
+}
+
+function lineDisplay(wide: boolean): Display {
+  const warn = onChange(warnOf);
+  const progress = onChange(print);
+  return {
+    update(report, trouble = '') {
+      warn(trouble);
+      progress(renderProgress(report));
+    },
+    close: (report) => print(renderReport(report, { wide })),
+  };
+}
+
+/** One document for each change, as `kubectl get --watch` prints them. */
+function dataDisplay(format: 'json' | 'yaml'): Display {
+  const warn = onChange(warnOf);
+  let last: string | undefined;
+  const update = (report: RolloutReport, trouble = ''): void => {
+    warn(trouble);
+    const text = JSON.stringify(report);
+    if (text === last) return;
+    if (last !== undefined && format === 'yaml') print('---');
+    last = text;
+    printData(report, format);
+  };
+  return { update, close: update };
+}
+
+function warnOf(trouble: string): void {
+  remark(trouble ? `warning: ${printable(trouble)}; retrying` : 'in touch with the API server again');
+}
+
+function onChange(act: (text: string) => void): (text: string) => void {
+  let last = '';
+  return (text) => {
+    if (text !== last) act(text);
+    last = text;
+  };
+}
