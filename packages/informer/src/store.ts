@@ -10,6 +10,8 @@ export interface Store<T> {
   values(): Iterable<T>;
   /** One group of an index, in no set order. The index is built on first use and kept up from then on. */
   by(index: Index<T>, group: string): T[];
+  /** The size of a group, without the cost of copying it. */
+  count(index: Index<T>, group: string): number;
 }
 
 /** `before` is absent for a new object, and `after` for a deleted one. A new uid is a new object. */
@@ -40,6 +42,14 @@ export class MutableStore<T extends KubeObject> implements Store<T> {
   }
 
   by(index: Index<T>, group: string): T[] {
+    return [...(this.#groups(index).get(group) ?? [])];
+  }
+
+  count(index: Index<T>, group: string): number {
+    return this.#groups(index).get(group)?.size ?? 0;
+  }
+
+  #groups(index: Index<T>): Map<string, Set<T>> {
     let groups = this.#indexes.get(index);
     if (!groups) {
       if (this.#indexes.size === MAX_INDEXES) throw new RangeError('too many indexes: define each one only once');
@@ -47,7 +57,7 @@ export class MutableStore<T extends KubeObject> implements Store<T> {
       for (const object of this.#objects.values()) join(groups, index, object);
       this.#indexes.set(index, groups);
     }
-    return [...(groups.get(group) ?? [])];
+    return groups;
   }
 
   put(object: T): void {

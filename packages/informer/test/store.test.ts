@@ -31,6 +31,7 @@ it('keeps its indexes, and a listener’s copy, equal to its contents', () => {
       for (const group of ['x', 'y']) {
         const members = [...copy.values()].filter((one) => one.groups.includes(group));
         expect(new Set(store.by(byGroup, group))).toEqual(new Set(members));
+        expect(store.count(byGroup, group)).toBe(members.length);
       }
     }),
     { seed: 1, numRuns: 300 },

@@ -1,4 +1,5 @@
 export { readText } from './bodies.ts';
+export * from './canonical-json.ts';
 export * from './client.ts';
 export * from './credentials.ts';
 export * from './duration.ts';

@@ -67,7 +67,8 @@ function holdsTemplateOf({ spec }: DaemonSet, revision: ControllerRevision): boo
   return template !== undefined && spec !== undefined && equalTemplates(template, spec.template);
 }
 
-function byPreference(a: ControllerRevision, b: ControllerRevision): number {
+/** Orders revisions of one template: Kubernetes' own first, then the highest number, then the smallest name. */
+export function byPreference(a: ControllerRevision, b: ControllerRevision): number {
   return (
     Number(isPlaceholder(a)) - Number(isPlaceholder(b)) ||
     b.revision - a.revision ||
@@ -76,7 +77,7 @@ function byPreference(a: ControllerRevision, b: ControllerRevision): number {
 }
 
 /** In plain decimal, as pods carry it. */
-function templateGenerationOf({ metadata }: DaemonSet): string | undefined {
+export function templateGenerationOf({ metadata }: DaemonSet): string | undefined {
   const text = metadata.annotations?.[TEMPLATE_GENERATION_ANNOTATION] ?? '';
   return /^[+-]?\d{1,19}$/.test(text) ? BigInt(text).toString() : undefined;
 }

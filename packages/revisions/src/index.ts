@@ -1,2 +1,3 @@
 export * from './history.ts';
+export * from './numbering.ts';
 export * from './templates.ts';

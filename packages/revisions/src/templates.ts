@@ -15,6 +15,15 @@ export function equalTemplates(a: object, b: object): boolean {
   return equalValues({ ...a, $patch: null }, { ...b, $patch: null });
 }
 
+/** The same text for equal templates and for no others, so that many can be grouped in one pass. */
+export function templateKey(template: object): string {
+  return JSON.stringify({ ...template, $patch: null }, (_, value: unknown) => {
+    if (!isRecord(value)) return value;
+    const keys = keysWithValues(value).sort();
+    return Object.fromEntries(keys.map((key) => [key, value[key]]));
+  });
+}
+
 function equalValues(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, index) => equalValues(item, b[index]));
