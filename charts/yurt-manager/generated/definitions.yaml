@@ -52,6 +52,48 @@ controllerNames:
   yurtnodeconversion: yurt-node-conversion-controller
   yurtstaticset: yurt-static-set-controller
 controllers:
+  controller-revision-history-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - pods
+        verbs:
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - apps
+        resources:
+          - controllerrevisions
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - apps
+        resources:
+          - daemonsets
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - apps
+        resources:
+          - daemonsets/finalizers
+        verbs:
+          - update
   daemon-pod-updater-controller:
     rules:
       - apiGroups:

@@ -19,7 +19,6 @@ const nodeServantImage = stringFlag({
 
 /** Controllers that this manager does not have. Their names and flags are known, so that a command line carries over. */
 export const unimplemented: readonly ControllerEntry[] = [
-  entry('controller-revision-history-controller', ['controllerrevision', 'history'], workersFlag('history', 3)),
   entry('csr-approver-controller', 'csrapprover', workersFlag('csr-approver', 3)),
   entry('gateway-dns-controller', 'gatewaydns', workersFlag('gateway-dns', 1)),
   entry('gateway-internal-service-controller', 'gatewayinternalservice', workersFlag('gateway-internal-svc', 1)),

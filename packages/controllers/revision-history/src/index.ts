@@ -1,0 +1,1 @@
+export { defineRevisionHistory, revisionHistory, type RevisionHistoryOptions } from './controller.ts';
