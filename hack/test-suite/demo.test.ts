@@ -18,42 +18,51 @@ function isolated() {
   return { options: { cwd: folder, env: { ...process.env, TMPDIR: folder } }, processes, files };
 }
 
-it('tells both acts in plain lines when piped, and leaves nothing behind', async () => {
-  const { options, processes, files } = isolated();
-  const { code, stdout, stderr } = await run(DEMO, [], options);
-  expect(code, stderr).toBe(0);
-  expect(stdout).not.toContain('\u001b');
+it(
+  'tells its acts in plain lines, serves on with --keep, and leaves nothing behind',
+  { timeout: 300_000 },
+  async () => {
+    const { options, processes, files } = isolated();
+    const demo = start(DEMO, ['--keep'], options);
+    await eventually(() => expect(demo.output.stdout, demo.output.stderr).toContain('kubectl get pods'), {
+      timeoutMs: 180_000,
+      giveUp: () => demo.output.stderr.includes('hack/demo:'),
+    });
+    const { stdout } = demo.output;
+    expect(stdout).not.toContain('\u001b');
 
-  const [whileOffline, afterReturn] = stdout.split('The links come back.');
-  const updatedIn = (text) => new Set(text.match(/edge-\d+(?= .*online +v2 +running)/g));
-  expect(updatedIn(whileOffline).size).toBe(9);
-  expect(whileOffline.match(/offline +v1/g)).toHaveLength(3);
-  expect(updatedIn(afterReturn)).toEqual(new Set(['edge-02', 'edge-05', 'edge-09']));
+    const [rollout, ota] = stdout.split('chooses when to update');
+    const [whileOffline, afterReturn] = rollout.split('The links come back.');
+    const updatedIn = (text) => new Set(text.match(/edge-\d+(?= .*online +v2 +running)/g));
+    expect(updatedIn(whileOffline).size).toBe(9);
+    expect(whileOffline.match(/offline +v1/g)).toHaveLength(3);
+    expect(updatedIn(afterReturn)).toEqual(new Set(['edge-02', 'edge-05', 'edge-09']));
 
-  const [, outage] = stdout.split(/go silent\.|Both nodes report again\./);
-  expect(outage).toMatch(/edge-03 +yes +○ offline +not ready +ready +ready +1h/);
-  expect(outage).toMatch(/edge-07 +no +○ offline +not ready +not ready +not ready +5m/);
+    const [, outage] = stdout.split(/go silent\.|Both nodes report again\./);
+    expect(outage).toMatch(/edge-03 +yes +○ offline +not ready +ready +ready +1h/);
+    expect(outage).toMatch(/edge-07 +no +○ offline +not ready +not ready +not ready +5m/);
 
-  expect(files()).toEqual([]);
-  await eventually(() => expect(processes()).toEqual([]));
-});
+    expect(updatedIn(ota)).toEqual(new Set(['edge-04']));
+    const [page] = /http:\/\/127\.0\.0\.1:\d+\//.exec(ota)!;
+    expect(await (await fetch(page)).text()).toContain('Software updates');
+    const kiosk = async () => {
+      const { pods } = await (await fetch(`${page}openyurt.io/v1/status`)).json();
+      return pods.find(({ workload }) => workload === 'kiosk');
+    };
+    await eventually(async () => expect((await kiosk()).state).toBe('available'));
+    await fetch(`${page}openyurt.io/v1/namespaces/default/pods/${(await kiosk()).name}/imagepull`, { method: 'POST' });
+    await eventually(async () => expect((await kiosk()).state).toBe('downloaded'));
 
-it('with --keep, goes on serving kubectl and rolling out until Ctrl-C', { timeout: 240_000 }, async () => {
-  const { options, processes, files } = isolated();
-  const demo = start(DEMO, ['--keep'], options);
-  await eventually(() => expect(demo.output.stdout, demo.output.stderr).toContain('kubectl get pods'), {
-    timeoutMs: 120_000,
-    giveUp: () => demo.output.stderr.includes('hack/demo:'),
-  });
-  const [setUp] = /export KUBECONFIG=.*/.exec(demo.output.stdout)!;
-  const [release] = /kubectl set image.*/.exec(demo.output.stdout)!;
-  const shell = (command) => run('sh', ['-c', `${setUp}; KUBECACHEDIR=cache ${command}`], options);
+    const [setUp] = /export KUBECONFIG=.*/.exec(stdout)!;
+    const [release] = /kubectl set image.*/.exec(stdout)!;
+    const shell = (command) => run('sh', ['-c', `${setUp}; KUBECACHEDIR=cache ${command}`], options);
 
-  expect(await shell(release)).toMatchObject({ code: 0 });
-  await eventually(async () => expect((await shell('kubectl get pods -o yaml')).stdout).toContain('checkout:v3'));
-  expect(processes()).toContainEqual(expect.stringContaining('dist/bin/yurt-manager'));
+    expect(await shell(release)).toMatchObject({ code: 0 });
+    await eventually(async () => expect((await shell('kubectl get pods -o yaml')).stdout).toContain('checkout:v3'));
+    expect(processes()).toContainEqual(expect.stringContaining('dist/bin/yurt-manager'));
 
-  expect((await demo.interrupt()).code).toBe(130);
-  expect(files()).toEqual([]);
-  await eventually(() => expect(processes()).toEqual([]));
-});
+    expect((await demo.interrupt()).code).toBe(130);
+    expect(files()).toEqual([]);
+    await eventually(() => expect(processes()).toEqual([]));
+  },
+);

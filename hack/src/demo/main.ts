@@ -1,19 +1,20 @@
 import { constants } from 'node:os';
 import { parseArgs } from 'node:util';
 import { messageOf } from '@yurt/kube';
-import type { Act } from './act.ts';
+import type { Act, Encore } from './act.ts';
 import { autonomy } from './acts/autonomy.ts';
+import { ota } from './acts/ota.ts';
 import { rollout } from './acts/rollout.ts';
 import { Screen } from './screen.ts';
 import { setStage, type Stage } from './stage.ts';
 
-const ACTS: readonly Act[] = [rollout, autonomy];
+const ACTS: readonly Act[] = [rollout, autonomy, ota];
 
 const USAGE = `Usage: hack/demo [--keep]
 
 Shows the built manager at work on a throw-away real control plane with simulated nodes.
 
-  --keep  Leave the cluster up until Ctrl-C, and print its kubeconfig`;
+  --keep  Leave the cluster up until Ctrl-C, and print its kubeconfig and the address of a device's update page`;
 
 const screen = new Screen(process.stdout);
 
@@ -37,17 +38,20 @@ async function main(): Promise<void> {
   if (values.help) return screen.say(USAGE);
 
   const stage = await setStage(screen);
+  const encores: Encore[] = [];
   for (const act of ACTS) {
     screen.heading(act.title);
-    await act.play(stage, screen);
+    const encore = await act.play(stage, screen);
+    if (encore) encores.push(encore);
     screen.freeze();
   }
   screen.heading(`Done in ${Math.round(process.uptime())} s.`);
-  if (values.keep) await keep(stage);
+  if (values.keep) await keep(stage, encores);
   else screen.say('Run hack/demo --keep to try the cluster yourself with kubectl.');
 }
 
-async function keep({ plane, manager }: Stage): Promise<never> {
+async function keep({ plane, manager }: Stage, encores: readonly Encore[]): Promise<never> {
+  for (const encore of encores) await encore();
   const commands = [`export KUBECONFIG=${quote(plane.kubeconfig)}`, ...ACTS.flatMap((act) => act.thingsToTry)];
   screen.say('The cluster stays up until you press Ctrl-C.');
   screen.say('Try this in another terminal; if you have no kubectl, run hack/env bash first.\n');

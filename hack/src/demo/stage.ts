@@ -34,7 +34,7 @@ export interface Stage {
 export async function setStage(screen: Screen): Promise<Stage> {
   screen.step('Starting a real etcd, kube-apiserver and kube-controller-manager…');
   const plane = await startControlPlane({
-    controllers: ['daemonset', 'endpoint', 'endpointslice', 'garbagecollector', 'serviceaccount'],
+    controllers: ['daemonset', 'endpoint', 'endpointslice', 'garbagecollector', 'job', 'serviceaccount'],
     audit: true,
   });
 
@@ -44,7 +44,8 @@ export async function setStage(screen: Screen): Promise<Stage> {
     // Often enough for a node controller with a short grace period.
     leasePeriodMs: 500,
     // Slow enough to follow by eye.
-    behaviour: () => ({ kind: 'ready', afterMs: 900, terminationMs: 400 }),
+    behaviour: ({ spec }) =>
+      spec?.restartPolicy === 'Always' ? { kind: 'ready', afterMs: 900, terminationMs: 400 } : { kind: 'succeed' },
   });
   const replica = await startManager(plane);
   const manager = replica.child;
