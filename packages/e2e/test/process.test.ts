@@ -60,7 +60,7 @@ describe.concurrent('start-up', () => {
   it('names a forbidden verb once, counts each refusal, and starts when it is allowed', async () => {
     const metadata = { name: 'restricted' };
     const allow = (apiGroups, resources) => ({ apiGroups, resources, verbs: ['*'] });
-    const rules = [allow(['apps', 'coordination.k8s.io'], ['*']), allow([''], ['pods', 'events'])];
+    const rules = [allow(['apps', 'batch', 'coordination.k8s.io'], ['*']), allow([''], ['pods', 'events'])];
     const role = await plane.client.create(ClusterRoles, { metadata, rules });
     await plane.client.create(ClusterRoleBindings, {
       metadata,
