@@ -190,6 +190,12 @@ controllers:
       - apiGroups:
           - ""
         resources:
+          - pods/finalizers
+        verbs:
+          - update
+      - apiGroups:
+          - ""
+        resources:
           - pods/status
         verbs:
           - patch

@@ -1,11 +1,14 @@
-import { CachedPods, POD_NEED_UPGRADE, setPodCondition, tokenOf, type CachedPod } from '@yurt/apis';
+import { CachedPods, POD_IMAGE_READY, POD_NEED_UPGRADE, setPodCondition, tokenOf, type CachedPod } from '@yurt/apis';
 import {
   controllerOf,
   ControllerRevisions,
   DaemonSets,
   ignoreNotFound,
+  isForbidden,
+  isInvalid,
   Jobs,
   keyOf,
+  messageOf,
   objectKey,
   Pods,
   ref,
@@ -17,6 +20,7 @@ import { allow, defineController, read, watch, type CacheReader, type Context, t
 import { hasPendingRequest, planPreheat, type Situation, type Step } from './preheat-plan.ts';
 import { pullJobName } from './pull-job.ts';
 import { jobUidOf, PullJobs, PullPods, requesterOf, type PullJob, type PullPod } from './pull-views.ts';
+import { PULL_FAILED } from './requests.ts';
 
 const LATER: Requeue = { afterMs: 3000 };
 
@@ -27,6 +31,8 @@ export const imagePreheat = defineController({
   rbac: [
     allow(Pods, ['get']),
     allow(Pods, ['patch'], { subresource: 'status' }),
+    // Where owner references are policed, this lets the Job block its pod's deletion.
+    allow(Pods, ['update'], { subresource: 'finalizers' }),
     allow(Jobs, ['get', 'create', 'delete']),
   ],
 
@@ -56,9 +62,18 @@ async function reconcile(cached: CachedPod, context: Context): Promise<Requeue |
   if (step.kind === 'wait' || (step.kind === 'none' && hasPendingRequest(pod))) return LATER;
 }
 
-async function apply(step: Step, pod: CachedPod, { client, log }: Context): Promise<void> {
+async function apply(step: Step, pod: CachedPod, context: Context): Promise<void> {
+  const { client, log } = context;
   if (step.kind === 'start') {
-    await client.create(Jobs, step.job);
+    try {
+      await client.create(Jobs, step.job);
+    } catch (err) {
+      if (!isForbidden(err) && !isInvalid(err)) throw err;
+      // A quota or a policy will not give way by itself, and a request left pending would look like a download.
+      log.warn({ err }, 'the pull was refused');
+      const result = { type: POD_IMAGE_READY, status: 'False', reason: PULL_FAILED, message: messageOf(err) } as const;
+      return apply({ kind: 'finish', result }, pod, context);
+    }
     log.info({ job: step.job.metadata.name, node: pod.spec?.nodeName }, 'started to pull images');
   }
   if (step.kind !== 'finish') return;

@@ -157,3 +157,17 @@ it.concurrent("sees through a pull that OpenYurt's manager started", async () =>
   await scene.expectState('downloaded');
   expect((await scene.job()).metadata.uid).toBe(metadata.uid);
 });
+
+it.concurrent('ends a request whose Job is refused, and says why', async () => {
+  const scene = await startScene('succeed');
+  const { namespace } = scene;
+  await plane.kubectl(['create', 'quota', 'none', '-n', namespace, '--hard=count/jobs.batch=0']);
+  const status = JSON.stringify({ status: { hard: { 'count/jobs.batch': '0' }, used: { 'count/jobs.batch': '0' } } });
+  await plane.kubectl(['patch', 'quota', 'none', '-n', namespace, '--subresource=status', '-p', status]);
+  const trial = ['create', 'job', 'trial', '-n', namespace, '--image=app', '--dry-run=server'];
+  await eventually(() => expect(plane.kubectl(trial)).rejects.toThrow('exceeded quota'));
+
+  await scene.request();
+  await scene.expectState('download-failed');
+  expect(conditionOf(await scene.pod(), 'PodImageReady').message).toContain('exceeded quota');
+});
