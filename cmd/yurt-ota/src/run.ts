@@ -66,6 +66,8 @@ async function serve(settings: Settings, log: Logger, stop: AbortSignal): Promis
       // These connections may be dead without knowing it. A list is left alone: on a thin link it may be the cause.
       requests.close();
       if (pods.isCurrent) watches.close();
+      // The time of the last contact must outlive a power cut during the outage.
+      if (pods.isKnown) saver.request();
     },
   });
   const pods: NodePods = new NodePods({
