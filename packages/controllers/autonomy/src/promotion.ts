@@ -22,6 +22,7 @@ export type Standing = 'promote' | 'leave' | 'unsure';
 
 const MAX_WAIT_MS = 1000;
 const POLL_MS = 10;
+const JUST_RETURNED_MS = 30_000;
 
 /** Whether a backend that is about to be written as not ready has nothing against it but its node's silence. */
 export function standingOf(backend: Backend, node: CachedNode | undefined, pod: CachedPod | undefined): Standing {
@@ -72,6 +73,12 @@ export async function choosePromoted<T extends Backend>(
     unsure = decide(unsure);
   }
   // With no word on the pod, the likelier cause is the node if that is down, and a probe if it is up.
-  for (const backend of unsure) if (!isNodeReady(nodeOf(backend))) promoted.add(backend);
+  for (const backend of unsure) if (isOrWasJustDown(nodeOf(backend))) promoted.add(backend);
   return promoted;
+}
+
+/** Just after a node's return it may be the writer that is behind, still acting on the outage. */
+function isOrWasJustDown(node: CachedNode | undefined): boolean {
+  if (!node || !isNodeReady(node)) return true;
+  return Math.abs(Date.now() - Date.parse(conditionOf(node, 'Ready')?.lastTransitionTime ?? '')) < JUST_RETURNED_MS;
 }

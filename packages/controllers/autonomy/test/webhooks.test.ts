@@ -3,8 +3,11 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { endpointSliceWebhook, endpointsWebhook, podWebhook } from '../src/index.ts';
 import { DURATION } from './names.ts';
 
-const node = (ready, annotations?) =>
-  CachedNodes.subset({ metadata: { annotations }, status: { conditions: [{ type: 'Ready', status: ready }] } });
+const node = (ready, annotations?, lastTransitionTime = '2020-01-01T00:00:00Z') =>
+  CachedNodes.subset({
+    metadata: { annotations },
+    status: { conditions: [{ type: 'Ready', status: ready, lastTransitionTime }] },
+  });
 const pod = ({ ready = 'False', reason, containers = 'True', waiting } = {}) =>
   CachedPods.subset({
     metadata: { uid: 'first' },
@@ -27,10 +30,12 @@ let pods;
 
 beforeEach(() => {
   vi.useFakeTimers();
+  nodes.set('just returned', node('True', { [DURATION]: '1h' }, new Date().toISOString()));
   pods = new Map([
     ['shop/marked', pod()],
     ['shop/looping', pod({ waiting: 'CrashLoopBackOff' })],
     ['shop/failing', pod({ containers: 'False' })],
+    ['shop/unheard-of', CachedPods.subset({ metadata: { uid: 'first' } })],
     ['shop/gated', pod({ reason: 'ReadinessGatesNotReady' })],
     ['shop/lagging', pod({ ready: 'True' })],
   ]);
@@ -81,6 +86,7 @@ describe.each(
     ['a crash loop', backend('looping', 'silent')],
     ['a pod that fails its probe', backend('failing', 'silent')],
     ['a pod whose readiness gate is shut', backend('gated', 'healthy')],
+    ['a pod that has never reported', backend('unheard-of', 'healthy')],
     ['a pod that is gone', backend('gone', 'silent')],
     ['another pod of the same name', backend('marked', 'silent', { uid: 'second' })],
     ['an address without a node', backend('marked', undefined)],
@@ -106,6 +112,7 @@ describe.each(
 
   it.each([
     ['silent', true],
+    ['just returned', true],
     ['healthy', false],
   ])('waits one second in all for 100 lagging pods, then goes by the %s node', async (nodeName, expected) => {
     const startedAt = performance.now();
