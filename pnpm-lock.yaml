@@ -377,6 +377,9 @@ importers:
 
   hack:
     devDependencies:
+      '@types/tar-stream':
+        specifier: ^3.1.5
+        version: 3.1.5
       '@yurt/admission':
         specifier: workspace:*
         version: link:../packages/admission
@@ -398,6 +401,9 @@ importers:
       '@yurt/manager':
         specifier: workspace:*
         version: link:../cmd/yurt-manager
+      '@yurt/ota-server':
+        specifier: workspace:*
+        version: link:../cmd/yurt-ota
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../packages/runtime
@@ -413,6 +419,9 @@ importers:
       oxc-parser:
         specifier: ^0.163.0
         version: 0.163.0
+      tar-stream:
+        specifier: ^3.3.0
+        version: 3.3.0(bare-buffer@3.7.4)
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -1587,6 +1596,9 @@ packages:
 
   '@types/stream-buffers@3.0.8':
     resolution: {integrity: sha512-J+7VaHKNvlNPJPEJXX/fKa9DZtR/xPMwuIbe+yNOwp1YB+ApUOBv2aUpEoBJEi8nJgbgs1x8e73ttg0r1rSUdw==}
+
+  '@types/tar-stream@3.1.5':
+    resolution: {integrity: sha512-zCUA6CSDw0t2cpQiZixpyzfubpeuVZmBr5wztvuCG4bhy7reX/9wGXdZxEzz2CjMFLQ32UPR/01jzUUSRJeCeQ==}
 
   '@types/ws@8.18.2':
     resolution: {integrity: sha512-67MQl+fpWKVTT1NYdnmo3U4sc/xPo/zQBncVnI74qmQa0z/b+1g6iYqNmGCPbxO+zz2aklb08a0oHfegiVd0/w==}
@@ -3036,6 +3048,10 @@ snapshots:
   '@types/stream-buffers@3.0.8':
     dependencies:
       '@types/node': 24.19.5
+
+  '@types/tar-stream@3.1.5':
+    dependencies:
+      '@types/node': 26.6.12
 
   '@types/ws@8.18.2':
     dependencies:
