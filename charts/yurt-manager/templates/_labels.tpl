@@ -6,6 +6,21 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 
 {{- define "yurt-manager.labels" -}}
 {{ include "yurt-manager.selectorLabels" . }}
+{{ include "yurt-manager.releaseLabels" . }}
+{{- end }}
+
+{{/* Another name, so that the manager's Service and disruption budget do not select these pods. */}}
+{{- define "yurt-manager.otaSelectorLabels" -}}
+app.kubernetes.io/name: yurt-ota
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "yurt-manager.otaLabels" -}}
+{{ include "yurt-manager.otaSelectorLabels" . }}
+{{ include "yurt-manager.releaseLabels" . }}
+{{- end }}
+
+{{- define "yurt-manager.releaseLabels" -}}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 helm.sh/chart: {{ printf "%s-%s" .Chart.Name .Chart.Version | replace "+" "_" | quote }}

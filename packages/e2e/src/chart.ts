@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { ClusterRole, ClusterRoleBinding } from '@yurt/kube';
-import { run } from '@yurt/testing';
-import { parse, parseAllDocuments } from 'yaml';
+import { run, type ControlPlane } from '@yurt/testing';
+import { parseAllDocuments } from 'yaml';
 
 export const CHART = path.resolve(import.meta.dirname, '../../../charts/yurt-manager');
 
@@ -19,6 +18,7 @@ export interface Manifest {
   readonly metadata: { readonly name: string; readonly namespace?: string };
   readonly rules?: ClusterRole['rules'];
   readonly roleRef?: ClusterRoleBinding['roleRef'];
+  readonly spec?: { readonly template?: { readonly spec?: { readonly containers: readonly { args?: string[] }[] } } };
   readonly [field: string]: unknown;
 }
 
@@ -30,18 +30,19 @@ export async function renderChart(values: ChartValues = {}, namespace = 'kube-sy
   return parseAllDocuments(stdout).flatMap((document) => (document.toJS() as Manifest | null) ?? []);
 }
 
-const FLAG_OF_VALUE = {
-  controllers: 'controllers',
-  disableIndependentWebhooks: 'disable-independent-webhooks',
-  leaderElectResourceName: 'leader-elect-resource-name',
-  leaderElectResourceLock: 'leader-elect-resource-lock',
-} as const;
+/** The flags that the rendered Deployment gives to the manager. */
+export function managerArgs(manifests: readonly Manifest[]): readonly string[] {
+  const deployment = manifests.find(({ kind }) => kind === 'Deployment');
+  const args = deployment?.spec?.template?.spec?.containers[0]?.args;
+  if (!args) throw new Error('the chart has no Deployment with arguments');
+  return args;
+}
 
-/** The manager's flags that go with these values. An empty value leaves its flag at the default. */
-export function flagsFor(values: ChartValues): string[] {
-  const all = { ...(parse(readFileSync(path.join(CHART, 'values.yaml'), 'utf8')) as ChartValues), ...values };
-  return Object.entries(FLAG_OF_VALUE).flatMap(([name, flag]) => {
-    const value = all[name as keyof typeof FLAG_OF_VALUE];
-    return value ? [`--${flag}=${value}`] : [];
-  });
+/** Runs Helm as the admin on a release in kube-system, and gives what it printed. Throws if it fails. */
+export async function helm(plane: ControlPlane, ...args: string[]): Promise<string> {
+  const home = path.join(plane.dir, 'helm');
+  const env = { KUBECONFIG: plane.kubeconfig, KUBECACHEDIR: home, HELM_CACHE_HOME: home, HELM_CONFIG_HOME: home };
+  const { code, stdout, stderr } = await run('helm', [...args, '--namespace=kube-system'], { env });
+  if (code !== 0) throw new Error(`helm ${args.join(' ')} failed: ${stderr.trim()}`);
+  return stdout;
 }

@@ -3,7 +3,7 @@ import { defineResource, ignoreNotFound, ref, type KubeObject } from '@yurt/kube
 import { MutatingWebhookConfigurations, ValidatingWebhookConfigurations } from '@yurt/kube';
 import { eventually, type ControlPlane, type ServiceAccountRef } from '@yurt/testing';
 import { Balancer } from './balancer.ts';
-import { flagsFor, renderChart, type ChartValues, type Manifest } from './chart.ts';
+import { managerArgs, renderChart, type ChartValues, type Manifest } from './chart.ts';
 
 export interface InstallOptions {
   /** Values that differ from the release's last ones upgrade it. If absent, it stays as it is. */
@@ -19,7 +19,7 @@ export interface Release {
   readonly namespace: string;
   readonly account: ServiceAccountRef;
   readonly values: ChartValues;
-  /** The manager's flags that go with the values. */
+  /** The flags in the Deployment. */
   readonly flags: readonly string[];
   /** Where the API server reaches the webhooks. */
   readonly balancer: Balancer;
@@ -58,7 +58,7 @@ async function install(
   previous?: Release,
 ): Promise<Release> {
   const isMain = namespace === MAIN_NAMESPACE;
-  const effective = isMain ? values : { ...values, disableIndependentWebhooks: '*' };
+  const effective = isMain ? values : { ...values, disableIndependentWebhooks: '*', yurthub: { create: false } };
   const rendered = await renderChart(effective, namespace);
   const manifests = isMain ? rendered : asSideRelease(rendered, namespace);
 
@@ -74,7 +74,7 @@ async function install(
   await untilGranted(plane, account, manifests);
   const balancer = previous?.balancer ?? (await Balancer.start());
   if (!previous) plane.beforeStop(() => balancer.stop());
-  return { namespace, account, values, flags: flagsFor(effective), balancer };
+  return { namespace, account, values, flags: managerArgs(manifests), balancer };
 }
 
 function asSideRelease(manifests: readonly Manifest[], namespace: string): Manifest[] {
@@ -88,7 +88,8 @@ function asSideRelease(manifests: readonly Manifest[], namespace: string): Manif
 }
 
 /** The authorizer works from a cache, and a refusal while that catches up would be blamed on the chart. */
-async function untilGranted(plane: ControlPlane, account: ServiceAccountRef, roles: Manifest[]): Promise<void> {
+async function untilGranted(plane: ControlPlane, account: ServiceAccountRef, manifests: Manifest[]): Promise<void> {
+  const roles = manifests.filter(({ metadata }) => metadata.name.startsWith(account.name));
   const user = `system:serviceaccount:${account.namespace}:${account.name}`;
   const requests = roles.flatMap(({ metadata: { namespace }, rules = [] }) =>
     rules.flatMap(({ apiGroups, resources, resourceNames, verbs }) => {

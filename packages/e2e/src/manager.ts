@@ -8,6 +8,8 @@ import { watchRefusals } from './refusals.ts';
 const PROBE_TIMEOUT_MS = 5000;
 
 export interface ManagerOptions extends InstallOptions {
+  /** Another copy of the manager than dist/bin's, such as an installed one. */
+  readonly program?: string;
   /** Another address for the same cluster, such as a fault proxy's. */
   readonly server?: string;
   /** Replaces the manager's usual credentials, and `server`. */
@@ -52,30 +54,29 @@ export async function startManager(plane: ControlPlane, options: ManagerOptions 
 /** `startManager` for a release that is already in the cluster. */
 export async function startReplica(
   plane: ControlPlane,
-  { namespace, account, flags, balancer }: Omit<Release, 'values'>,
+  { account, flags, balancer }: Pick<Release, 'account' | 'flags' | 'balancer'>,
   options: Omit<ManagerOptions, keyof InstallOptions> = {},
 ): Promise<ManagerProcess> {
-  const { server, args = [], env } = options;
+  const { program = executable('yurt-manager'), server, args = [], env } = options;
   await watchRefusals(plane);
   const kubeconfig = options.kubeconfig ?? (await plane.kubeconfigFor({ serviceAccount: account }, { server }));
-  const allArgs = [
+  const overrides = [
     `--kubeconfig=${kubeconfig}`,
-    `--working-namespace=${namespace}`,
     '--metrics-addr=127.0.0.1:0',
     '--health-probe-addr=127.0.0.1:0',
     '--webhook-bind-address=127.0.0.1',
     `--webhook-port=${balancer.port}`,
-    // A list flag that is given twice appends.
-    ...flags.filter((flag) => !args.some((arg) => nameOf(arg) === nameOf(flag))),
     ...args,
   ];
+  // A list flag that is given twice appends.
+  const allArgs = [...flags.filter((flag) => !overrides.some((arg) => nameOf(arg) === nameOf(flag))), ...overrides];
   const webhookEnv = {
     WEBHOOK_HOST: '127.0.0.1',
     WEBHOOK_PORT: '0',
     WEBHOOK_CERT_WRITER: 'secret',
     WEBHOOK_CERT_DIR: mkdtempSync(path.join(plane.dir, 'certs-')),
   };
-  const child = startChild(executable('yurt-manager'), allArgs, { env: { ...webhookEnv, ...env } });
+  const child = startChild(program, allArgs, { env: { ...webhookEnv, ...env } });
   plane.beforeStop(() => child.kill());
   return new ManagerProcess(child, balancer);
 }

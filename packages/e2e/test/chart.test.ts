@@ -2,7 +2,7 @@ import { LOCK_TYPES, lockResources } from '@yurt/leader-election';
 import { webhooks } from '@yurt/manager/catalogue';
 import { readCommandLine } from '@yurt/manager/command-line';
 import { describe, expect, it } from 'vitest';
-import { flagsFor, renderChart } from '../src/chart.ts';
+import { managerArgs, renderChart } from '../src/chart.ts';
 
 const find = (manifests, kind, name) => manifests.find((it) => it.kind === kind && it.metadata.name === name);
 const configurationsIn = (manifests) => manifests.filter(({ kind }) => kind.endsWith('WebhookConfiguration'));
@@ -35,8 +35,8 @@ describe.concurrent('selection', () => {
     { controllers: '-daemonpodupdater', disableIndependentWebhooks: '*' },
     { controllers: '-gatewaydns,gatewaydns,"daemonpodupdater"', disableIndependentWebhooks: '-pod,Endpoints,nod' },
   ])('grants and configures exactly what the manager turns on for %j', async (values) => {
-    const { settings } = readCommandLine(flagsFor(values));
     const manifests = await renderChart(values);
+    const { settings } = readCommandLine(managerArgs(manifests));
 
     const needed = [...settings.controllers, ...settings.webhooks.enabled].flatMap(({ permissions }) => permissions);
     expect(rightsOf(find(manifests, 'ClusterRole', 'yurt-manager-basecontroller'))).toEqual(rightsIn(needed));
@@ -60,7 +60,7 @@ describe.concurrent('selection', () => {
     ['--podbinding', '"--podbinding"'],
     ['platformadmin', '"platformadmin" is not implemented'],
   ])('refuses controllers=%s, as the manager does', async (controllers, problem) => {
-    expect(() => readCommandLine(flagsFor({ controllers }))).toThrow(problem);
+    expect(() => readCommandLine([`--controllers=${controllers}`])).toThrow(problem);
     await expect(renderChart({ controllers })).rejects.toThrow(problem);
   });
 
@@ -76,14 +76,15 @@ describe.concurrent('selection', () => {
 describe.concurrent('roles', () => {
   it.each([...LOCK_TYPES, ''])('confines a lock of type %j to its namespace and name', async (type) => {
     const values = { leaderElectResourceLock: type, leaderElectResourceName: type && 'our-lock' };
-    const { election } = readCommandLine(flagsFor(values)).settings;
-    const role = find(await renderChart(values, 'edge'), 'Role', 'yurt-manager-leader-election');
+    const manifests = await renderChart(values, 'edge');
+    const { election } = readCommandLine(managerArgs(manifests)).settings;
+    const role = find(manifests, 'Role', 'yurt-manager-leader-election');
 
     const needed = lockResources(election.type).flatMap(({ group, plural: resource }) => [
       { group, resource, verbs: ['create'] },
       { group, resource, verbs: ['get', 'update', 'watch'], names: [election.name] },
     ]);
-    expect(role.metadata.namespace).toBe('edge');
+    expect([role.metadata.namespace, election.namespace]).toEqual(['edge', 'edge']);
     expect(rightsOf(role)).toEqual(
       rightsIn([...needed, { group: '', resource: 'events', verbs: ['create', 'patch'] }]),
     );
@@ -105,8 +106,8 @@ describe.concurrent('roles', () => {
   });
 
   it('reaches no Secret but its own, and mints no token', async () => {
-    const rules = (await renderChart({ controllers: '*' })).flatMap(({ kind, rules = [] }) =>
-      rules.map((rule) => ({ kind, ...rule })),
+    const rules = (await renderChart({ controllers: '*', yurthub: { create: false } })).flatMap(
+      ({ kind, rules = [] }) => rules.map((rule) => ({ kind, ...rule })),
     );
     expect(rules.filter(({ resources }) => /secrets|serviceaccounts|\*/.test(resources.join()))).toMatchObject([
       { kind: 'Role', resources: ['secrets'], resourceNames: ['yurt-manager-webhook-certs'] },

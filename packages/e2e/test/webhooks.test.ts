@@ -1,12 +1,11 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import path from 'node:path';
 import { connect } from 'node:tls';
 import { ClusterRoles, MutatingWebhookConfigurations, Pods, ref, Secrets } from '@yurt/kube';
-import { eventually, isWrite, pod, run, startControlPlane, type ControlPlane } from '@yurt/testing';
+import { eventually, isWrite, pod, startControlPlane, type ControlPlane } from '@yurt/testing';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { Balancer } from '../src/balancer.ts';
-import { CHART, flagsFor } from '../src/chart.ts';
+import { CHART, helm, managerArgs, renderChart } from '../src/chart.ts';
 import { installChart } from '../src/install.ts';
 import { startManager, startReplica, type ManagerProcess } from '../src/manager.ts';
 import { takeRefusals } from '../src/refusals.ts';
@@ -34,13 +33,6 @@ async function track(starting) {
 const start = (options?) => track(startManager(plane, options));
 const entries = async () => (await plane.client.get(MutatingWebhookConfigurations, MUTATING)).webhooks ?? [];
 
-async function helm(...args) {
-  const home = path.join(plane.dir, 'helm');
-  const env = { KUBECONFIG: plane.kubeconfig, KUBECACHEDIR: home, HELM_CACHE_HOME: home, HELM_CONFIG_HOME: home };
-  const { code, stderr } = await run('helm', [...args, '--namespace=kube-system'], { env });
-  expect(code, stderr).toBe(0);
-}
-
 /** The pod webhook fails open, so a call that failed shows as a pod without its affinity. */
 async function isMutated() {
   const annotations = { 'apps.openyurt.io/exclude-host-network-pool': 'true' };
@@ -54,12 +46,12 @@ async function callsTo(manager) {
 }
 
 it('keeps the certificates and the caBundle through helm upgrade, with no conflict', async () => {
-  await helm('install', 'yurt-manager', CHART);
+  await helm(plane, 'install', 'yurt-manager', CHART);
   const account = { namespace: 'kube-system', name: 'yurt-manager' };
   const balancer = await Balancer.start();
   plane.beforeStop(() => balancer.stop());
   const startInCluster = async (values) => {
-    const release = { namespace: account.namespace, account, flags: flagsFor(values), balancer };
+    const release = { account, flags: managerArgs(await renderChart(values)), balancer };
     const manager = await track(startReplica(plane, release, { env: { WEBHOOK_HOST: undefined } }));
     await Promise.all([manager.ready(), manager.logged('became leader')]);
     return manager;
@@ -71,19 +63,19 @@ it('keeps the certificates and the caBundle through helm upgrade, with no confli
 
   // With no manager running, nothing can repair what an upgrade breaks.
   await first.child.stop();
-  await helm('upgrade', 'yurt-manager', CHART);
+  await helm(plane, 'upgrade', 'yurt-manager', CHART);
   expect(await entries()).toEqual(published);
-  await helm('upgrade', 'yurt-manager', CHART, '--set=disableIndependentWebhooks=pod');
+  await helm(plane, 'upgrade', 'yurt-manager', CHART, '--set=disableIndependentWebhooks=pod');
   expect(await entries()).toEqual(published.filter(({ name }) => name !== POD_ENTRY));
 
   await (await startInCluster({ disableIndependentWebhooks: 'pod' })).child.stop();
-  await helm('upgrade', 'yurt-manager', CHART, '--reset-values');
+  await helm(plane, 'upgrade', 'yurt-manager', CHART, '--reset-values');
   const last = await startInCluster({});
   await eventually(async () => expect(await entries()).toEqual(expect.arrayContaining(published)));
   expect((await plane.client.get(Secrets, SECRET)).data).toEqual(data);
 
   await last.child.stop();
-  await helm('uninstall', 'yurt-manager');
+  await helm(plane, 'uninstall', 'yurt-manager');
   expect(await plane.client.list(MutatingWebhookConfigurations)).toEqual([]);
 });
 
