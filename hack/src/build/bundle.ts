@@ -1,13 +1,19 @@
-import { globSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { build } from 'esbuild';
 import { readBuildInfo, type BuildInfo } from './build-info.ts';
+import { NOTICES_FILE, noticesFor } from './notices.ts';
 import { builtinsOnDemand, trimClientNode } from './plugins.ts';
 
 export interface Executable {
   readonly file: string;
   readonly bytes: number;
+}
+
+interface Bundle {
+  readonly code: Uint8Array;
+  readonly sources: readonly string[];
 }
 
 // Node reads a file with no extension as CommonJS or as a module, by whichever package.json lies above it.
@@ -22,27 +28,34 @@ if (!process.getBuiltinModule) {
 const __executable = process.getBuiltinModule('node:url').pathToFileURL(process.argv[1]).href;`;
 const EPILOGUE = '})();';
 
-/** Bundles each cmd/NAME/src/main.ts into dist/bin/NAME. */
+/** Bundles each cmd/NAME/src/main.ts into dist/bin/NAME. An install from git runs this on Node 20 too. */
 export async function buildExecutables(root: string): Promise<Executable[]> {
-  const entries = globSync('cmd/*/src/main.ts', { cwd: root }).toSorted();
+  const entries = readdirSync(path.join(root, 'cmd'))
+    .map((name) => `cmd/${name}/src/main.ts`)
+    .filter((entry) => existsSync(path.join(root, entry)))
+    .toSorted();
   if (entries.length === 0) throw new Error(`there is no cmd/*/src/main.ts in ${root}`);
   const info = readBuildInfo(root);
-  return Promise.all(
+  const built = await Promise.all(
     entries.map(async (entry) => {
       const file = path.join('dist/bin', path.basename(path.join(entry, '../..')));
-      const code = await bundle(root, entry, info);
-      await replaceExecutable(path.join(root, file), code);
-      return { file, bytes: code.length };
+      const { code, sources } = await bundle(root, entry, info);
+      await replaceFile(root, file, code, 0o755);
+      return { file, bytes: code.length, sources };
     }),
   );
+  const bundled = built.flatMap(({ sources }) => sources);
+  await replaceFile(root, NOTICES_FILE, noticesFor(root, bundled), 0o644);
+  return built.map(({ file, bytes }) => ({ file, bytes }));
 }
 
-async function bundle(root: string, entry: string, info: BuildInfo): Promise<Uint8Array> {
-  const { outputFiles } = await build({
+async function bundle(root: string, entry: string, info: BuildInfo): Promise<Bundle> {
+  const { outputFiles, metafile } = await build({
     absWorkingDir: root,
     entryPoints: [entry],
     bundle: true,
     write: false,
+    metafile: true,
     platform: 'node',
     format: 'esm',
     target: 'node20.19',
@@ -57,13 +70,16 @@ async function bundle(root: string, entry: string, info: BuildInfo): Promise<Uin
   });
   const [output] = outputFiles;
   if (!output) throw new Error(`esbuild wrote nothing for ${entry}`);
-  return output.contents;
+  return {
+    code: output.contents,
+    sources: Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)),
+  };
 }
 
 /** A test may be starting the old file at this moment. */
-async function replaceExecutable(file: string, code: Uint8Array): Promise<void> {
-  const draft = path.join(file, '../..', `.${path.basename(file)}.${process.pid}`);
-  await mkdir(path.dirname(file), { recursive: true });
-  await writeFile(draft, code, { mode: 0o755 });
-  await rename(draft, file);
+async function replaceFile(root: string, file: string, content: Uint8Array | string, mode: number): Promise<void> {
+  const draft = path.join(root, 'dist', `.${path.basename(file)}.${process.pid}`);
+  await mkdir(path.join(root, path.dirname(file)), { recursive: true });
+  await writeFile(draft, content, { mode });
+  await rename(draft, path.join(root, file));
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { readBuildInfo } from '../build/build-info.ts';
+import { NOTICES_FILE } from '../build/notices.ts';
 import { librariesOf } from './libraries.ts';
 import type { Entry, ImageConfig } from './oci.ts';
 
@@ -53,7 +54,7 @@ export function programFiles(root: string): ProgramFile[] {
       content: read(`dist/bin/${name}`).replace(/^#!.*/, `#!${NODE}`),
       mode: 0o755,
     })),
-    ...['LICENSE'].map((file) => ({
+    ...['LICENSE', NOTICES_FILE].map((file) => ({
       path: `/usr/local/share/doc/yurt-manager/${path.basename(file)}`,
       content: read(file),
       mode: 0o644,
