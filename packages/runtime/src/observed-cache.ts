@@ -27,7 +27,12 @@ export function createCache({ client, log, registry, tuning }: ObservedCacheOpti
   const cache = new Cache(client, {
     ...tuning,
     observer: {
-      listed: (informer) => lists.inc({ resource: nameOf(informer) }),
+      listed(informer) {
+        const resource = nameOf(informer);
+        lists.inc({ resource });
+        // A rate misses the first failure of a series that did not start at zero.
+        failures.inc({ resource }, 0);
+      },
       failed(informer, err) {
         const resource = nameOf(informer);
         failures.inc({ resource });
