@@ -38,12 +38,17 @@ const COMPONENTS = token<readonly Component[]>('components');
 const MANAGER = token<Manager>('manager');
 
 /** The composition root: the one place that knows how the parts fit together. */
-export function composeManager(settings: Settings, credentials: Credentials, log: Logger): Manager {
+export function composeManager(
+  settings: Settings,
+  credentials: Credentials,
+  log: Logger,
+  registry = createRegistry('yurt-manager'),
+): Manager {
   const container = new Container();
   const { get } = container;
   container.provide(CREDENTIALS, () => credentials);
   container.provide(LOG, () => log);
-  container.provide(REGISTRY, () => createRegistry('yurt-manager'));
+  container.provide(REGISTRY, () => registry);
   container.provide(IDENTITY, () => newIdentity());
   provideClients(container, settings);
   provideWebhooks(container, settings);

@@ -18,7 +18,11 @@ export function createCounters(registry: Registry): OtaCounters {
   };
 }
 
-export function addGauges(registry: Registry, link: CloudLink, pods: NodePods): void {
+export function addGauges(
+  registry: Registry,
+  link: Pick<CloudLink, 'isOnline'>,
+  pods: Pick<NodePods, 'isCurrent' | 'summaries'>,
+): void {
   const flag = (name: string, help: string, holds: () => boolean | Promise<boolean>): Gauge =>
     new Gauge({
       name,

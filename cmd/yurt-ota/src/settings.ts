@@ -59,7 +59,7 @@ const flags = {
   }),
   ...commonFlags,
 };
-const allFlags = Object.values(flags);
+export const allFlags = Object.values(flags);
 
 export interface Settings {
   readonly flags: FlagValues;

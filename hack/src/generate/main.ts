@@ -2,9 +2,12 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '@yurt/kube';
 import { repositoryRoot } from '../workspaces.ts';
 import { chartDefinitions } from './chart.ts';
+import { dashboard } from './dashboard.ts';
 import { outdated, write, type GeneratedFile } from './files.ts';
+import { flagReference } from './flag-reference.ts';
+import { metricReference } from './metric-reference.ts';
 
-const GENERATORS: readonly (() => GeneratedFile[])[] = [chartDefinitions];
+const GENERATORS: readonly (() => GeneratedFile[])[] = [chartDefinitions, dashboard, flagReference, metricReference];
 
 function readOptions(): { readonly check: boolean; readonly root: string } {
   try {
