@@ -24,7 +24,7 @@ leaderElectResourceLock: leases
 
 log:
   # 0 to 3 is info, 4 and 5 debug, and more is trace.
-  level: 2
+  level: 0
 
 # More flags for the manager. Those on which the roles, the Service or the probes depend are refused here.
 extraArgs: []
