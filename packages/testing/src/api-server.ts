@@ -23,6 +23,7 @@ export interface ApiServerOptions {
   readonly authority: Authority;
   readonly etcdUrl: () => string;
   readonly args: readonly string[];
+  readonly hosts: readonly string[];
   readonly env?: NodeJS.ProcessEnv;
 }
 
@@ -61,9 +62,9 @@ export class ApiServer {
   }
 
   async #writeKeys(): Promise<void> {
-    const { dir, authority } = this.#options;
+    const { dir, authority, hosts } = this.#options;
     const files = keyFiles(dir);
-    const serving = await authority.issue({ commonName: 'kube-apiserver', hosts: [LOOPBACK, 'localhost'] });
+    const serving = await authority.issue({ commonName: 'kube-apiserver', hosts: [LOOPBACK, 'localhost', ...hosts] });
     const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
     writeFileSync(files.caCert, authority.cert);
     writeFileSync(files.caKey, authority.key);

@@ -24,6 +24,8 @@ export interface ControlPlaneOptions {
   readonly controllers?: readonly string[];
   readonly controllerManagerArgs?: readonly string[];
   readonly apiServerArgs?: readonly string[];
+  /** More names and addresses for its certificate, besides loopback. */
+  readonly apiServerHosts?: readonly string[];
   readonly apiServerEnv?: NodeJS.ProcessEnv;
   /** Keeps the log that `auditLog` reads. True means `Metadata`. */
   readonly audit?: boolean | AuditLevel;
@@ -83,7 +85,10 @@ export class ControlPlane {
   #admin?: { readonly kubeconfig: string; readonly client: KubeClient };
   #serial = 0;
 
-  constructor(authority: Authority, { audit, apiServerArgs = [], apiServerEnv }: ControlPlaneOptions) {
+  constructor(
+    authority: Authority,
+    { audit, apiServerArgs = [], apiServerHosts = [], apiServerEnv }: ControlPlaneOptions,
+  ) {
     this.authority = authority;
     if (audit) this.#audit = new AuditLog(this.dir, audit === true ? 'Metadata' : audit);
     this.etcd = new Etcd(this.dir);
@@ -92,6 +97,7 @@ export class ControlPlane {
       authority,
       etcdUrl: () => this.etcd.url,
       args: [...(this.#audit?.apiServerArgs ?? []), ...apiServerArgs],
+      hosts: apiServerHosts,
       env: apiServerEnv,
     });
   }
