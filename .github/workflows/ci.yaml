@@ -28,3 +28,5 @@ jobs:
         env:
           # The runner has it, and Ubuntu's chromium package is only a wrapper for a snap.
           YURT_CHROMIUM: google-chrome
+          # hack/test-node needs cgroup v1, and the runner has only v2.
+          YURT_SKIP_NODE_TESTS: 'true'

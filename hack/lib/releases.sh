@@ -71,6 +71,7 @@ download_kubernetes() {
   done
 }
 
+download_kubelet() { download_kubernetes "$1"; }
 download_kubectl() { download_kubernetes "$1"; }
 
 download_etcd() {
