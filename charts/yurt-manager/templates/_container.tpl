@@ -3,10 +3,10 @@
 template reads a value that only this chart has, it allows for its absence.
 */}}
 
-{{/* Not empty if the values name OpenYurt's image, which cannot run under this chart's roles. */}}
+{{/* Not empty if the values name OpenYurt's image or a mirror of it, which cannot run under this chart's roles. */}}
 {{- define "yurt-manager.namesOpenYurtImage" -}}
 {{- $name := printf "%v/%v" .Values.image.registry .Values.image.repository }}
-{{- if regexMatch "^(docker\\.io)?/?openyurt/yurt-manager$" $name }}true{{ end }}
+{{- if regexMatch "(^|/)openyurt/yurt-manager$" $name }}true{{ end }}
 {{- end }}
 
 {{- define "yurt-manager.imageName" -}}
@@ -17,6 +17,9 @@ template reads a value that only this chart has, it allows for its absence.
 {{- $image := dict "registry" "localhost" "repository" "yurt-manager" }}
 {{- if not (include "yurt-manager.namesOpenYurtImage" .) }}
   {{- $image = deepCopy .Values.image }}
+{{- else if .Release.IsUpgrade }}
+  {{- /* The upgrade takes the running manager's rights away, so it must not start on a guess. */}}
+  {{- fail "image: the values name OpenYurt's image, which cannot run under this chart's roles; set image.registry, image.repository and image.tag" }}
 {{- end }}
 {{- include "yurt-manager.imageName" (set $image "tag" ($image.tag | default .Chart.AppVersion)) }}
 {{- end }}

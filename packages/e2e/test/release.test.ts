@@ -72,6 +72,9 @@ describe("a release of OpenYurt's chart", () => {
     const before = await releasedObjects();
     const lease = await plane.client.get(Leases, LEASE);
 
+    const mirror = '--set=image.registry=mirror.example/openyurt';
+    await expect(helm(plane, 'upgrade', 'yurt-manager', CHART, mirror, ...reuse)).rejects.toThrow("OpenYurt's image");
+
     // The API server would refuse another selector or roleRef.
     await helm(plane, 'upgrade', 'yurt-manager', CHART, '--set=image.registry=registry.example', ...reuse, ...force);
     const kept = Object.fromEntries(Object.entries(before).filter(([name]) => !name.includes('nodepool-controller')));
