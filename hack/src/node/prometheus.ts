@@ -1,7 +1,6 @@
-import { writeFileSync } from 'node:fs';
-import path from 'node:path';
+import { launchPrometheus } from '@yurt/e2e';
 import { Endpoints, type ObjectRef } from '@yurt/kube';
-import { freePort, startChild, type Child, type ControlPlane } from '@yurt/testing';
+import type { ControlPlane } from '@yurt/testing';
 
 export interface Series {
   readonly labels: Readonly<Record<string, string>>;
@@ -9,7 +8,6 @@ export interface Series {
 }
 
 export interface Prometheus {
-  readonly child: Child;
   query(expression: string): Promise<Series[]>;
 }
 
@@ -29,21 +27,11 @@ export async function startPrometheus(plane: ControlPlane, service: ObjectRef): 
     return addresses.map(({ ip, targetRef }) => ({ targets: [`${ip}:${port}`], labels: { pod: targetRef?.name } }));
   });
   const job = { job_name: 'yurt-manager', scrape_interval: '2s', static_configs: targets };
-  const config = path.join(plane.dir, 'prometheus.yaml');
-  writeFileSync(config, JSON.stringify({ scrape_configs: [job] }));
-  const address = `127.0.0.1:${await freePort()}`;
-  const child = startChild('prometheus', [
-    `--config.file=${config}`,
-    `--storage.tsdb.path=${path.join(plane.dir, 'prometheus')}`,
-    `--web.listen-address=${address}`,
-  ]);
-  plane.beforeStop(() => child.kill());
-  await child.waitForLine('ready to receive web requests');
+  const server = await launchPrometheus(plane, { scrape_configs: [job] });
 
   return {
-    child,
     async query(expression) {
-      const url = `http://${address}/api/v1/query?query=${encodeURIComponent(expression)}`;
+      const url = `${server}/api/v1/query?query=${encodeURIComponent(expression)}`;
       const { data, error } = (await (await fetch(url, { signal: AbortSignal.timeout(10_000) })).json()) as Answer;
       if (!data) throw new Error(`Prometheus refuses ${expression}: ${error}`);
       return data.result.map(({ metric, value }) => ({ labels: metric, value: Number(value[1]) }));

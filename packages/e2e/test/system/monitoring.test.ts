@@ -1,23 +1,18 @@
-import { writeFileSync } from 'node:fs';
-import path from 'node:path';
 import { UPDATE_STRATEGY_ANNOTATION } from '@yurt/apis';
 import { DaemonSets, Pods, strategicPatch } from '@yurt/kube';
 import {
   daemonSet,
   eventually,
-  freePort,
   parseMetrics,
-  retryIfPortTaken,
   run,
-  startChild,
   startControlPlane,
   startFaultProxy,
   startFleet,
 } from '@yurt/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { stringify } from 'yaml';
 import { startManager } from '../../src/manager.ts';
 import { startOta } from '../../src/ota.ts';
+import { launchPrometheus } from '../../src/prometheus.ts';
 import { alerts, ALERTS_FILE, dashboard, readDoc } from './monitoring-files.ts';
 
 const NODES = ['edge-1', 'edge-2'];
@@ -61,21 +56,9 @@ const untilAllRun = (image) =>
   });
 
 function startPrometheus(urls) {
-  const config = path.join(plane.dir, 'prometheus.yaml');
   const job = { job_name: 'yurt-manager', static_configs: [{ targets: urls.map((url) => new URL(url).host) }] };
   const global = { scrape_interval: '2s', evaluation_interval: '1s' };
-  writeFileSync(config, stringify({ global, rule_files: [ALERTS_FILE], scrape_configs: [job] }));
-  return retryIfPortTaken(async () => {
-    const address = `127.0.0.1:${await freePort()}`;
-    const child = startChild('prometheus', [
-      `--config.file=${config}`,
-      `--storage.tsdb.path=${path.join(plane.dir, 'prometheus')}`,
-      `--web.listen-address=${address}`,
-    ]);
-    plane.beforeStop(() => child.kill());
-    await child.waitForLine('Server is ready to receive web requests');
-    return `http://${address}`;
-  });
+  return launchPrometheus(plane, { global, rule_files: [ALERTS_FILE], scrape_configs: [job] });
 }
 
 async function ask(route, parameters = {}) {
