@@ -1,6 +1,7 @@
 {{- $definitions := include "yurt-manager.definitions" . | fromYaml }}
 {{- $enabled := include "yurt-manager.enabled" . | fromJson }}
-{{- $names := $definitions.upkeep -}}
+{{- $names := $definitions.upkeep }}
+{{- $ownLabel := "yurt-manager/webhook-service" -}}
 # The manager fills this. With no `data` here, an upgrade leaves what it wrote.
 apiVersion: v1
 kind: Secret
@@ -15,6 +16,7 @@ metadata:
   name: {{ $names.service }}
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "yurt-manager.labels" . | nindent 4 }}
+    {{ $ownLabel }}: "true"
 spec:
   selector: {{- include "yurt-manager.selectorLabels" . | nindent 4 }}
   ports:
@@ -31,6 +33,10 @@ spec:
   {{- range $name, $webhook := $definitions.webhooks }}
     {{- with get $webhook $kind }}
       {{- $_ := set .clientConfig.service "namespace" $.Release.Namespace }}
+      {{- /* The update that takes the last replica out of the Service would wait for that replica's answer. */}}
+      {{- if has $name (list "endpoints" "endpointslice") }}
+        {{- $_ := set .objectSelector "matchExpressions" (list (dict "key" $ownLabel "operator" "DoesNotExist")) }}
+      {{- end }}
       {{- $all = append $all . }}
       {{- if hasKey $enabled.webhooks $name }}
         {{- $live = append $live . }}

@@ -131,6 +131,24 @@ it('is called as a webhook through its Service', async () => {
   await eventually(async () => expect(await admittedAffinity()).toContain(HOST_NETWORK_LABEL));
 });
 
+it("is not asked about its own Service's endpoints, where it could be the one that has gone", async () => {
+  const asked = async () => {
+    const metrics = await Promise.all((await managers()).map((it) => scrapeMetrics(metricsUrl(it))));
+    const calls = metrics
+      .flatMap(({ samples }) => samples)
+      .filter(({ name }) => name === 'yurt_webhook_verdicts_total');
+    return calls.reduce((sum, { labels, value }) => sum + (labels.webhook.includes('endpoint') ? value : 0), 0);
+  };
+  const touch = (namespace) =>
+    plane.kubectl(['annotate', 'endpoints,endpointslices', '--all', `-n=${namespace}`, 'a=b', '--dry-run=server']);
+
+  const before = await asked();
+  await touch('default');
+  await touch(NAMESPACE);
+  // Those of the `kubernetes` Service.
+  expect((await asked()) - before).toBe(2);
+});
+
 it('updates a DaemonSet by AdvancedRollingUpdate', async () => {
   await createAgent('rolling', 'AdvancedRollingUpdate');
   await release('rolling', 'v2');
@@ -182,7 +200,6 @@ it('is scraped by Prometheus, which sees the reconciles of the leader', async ()
       { labels: { pod: metadata.name } },
     ]);
   });
-  await prometheus.child.kill();
 });
 
 it('serves metrics that promtool has no complaint about', async () => {
