@@ -1,0 +1,82 @@
+import { MAX_UNAVAILABLE_ANNOTATION, UPDATE_STRATEGY_ANNOTATION } from '@yurt/apis';
+import { DaemonSets, Nodes, pause, Pods, ref, sleep, strategicPatch } from '@yurt/kube';
+import { daemonSet, eventually, nodeNames, startFleet, type ControlPlane, type Fleet } from '@yurt/testing';
+import type { Staged } from './history.ts';
+import { unconverged } from './invariants.ts';
+
+export const BUDGET = 4;
+const NODES = 30;
+const NODES_PER_OUTAGE = 3;
+/** A release that takes longer is overtaken by the next. */
+const RELEASE_PATIENCE_MS = 20_000;
+const PATIENTLY = { timeoutMs: 180_000, intervalMs: 500 };
+const AGENT = { name: 'agent', namespace: 'default' };
+
+/** A DaemonSet on a simulated fleet, and the record of what was done to both. */
+export class Workload implements Staged {
+  readonly releases = [{ image: 'app:v1', at: 0 }];
+  readonly outages: Staged['outages'][number][] = [];
+  readonly #plane: ControlPlane;
+  readonly #fleet: Fleet;
+
+  /** Needs a leading manager, which lifts the taints of new nodes. */
+  static async start(plane: ControlPlane): Promise<Workload> {
+    const fleet = await startFleet(plane, { nodes: nodeNames(NODES), leasePeriodMs: 3000, hasNodeController: true });
+    const workload = new Workload(plane, fleet);
+    const annotations = {
+      [UPDATE_STRATEGY_ANNOTATION]: 'AdvancedRollingUpdate',
+      [MAX_UNAVAILABLE_ANNOTATION]: String(BUDGET),
+    };
+    await plane.client.create(DaemonSets, daemonSet({ ...AGENT, annotations, image: workload.#image }));
+    await workload.converge();
+    fleet.setBehaviour(() => ({ kind: 'ready', afterMs: 600, terminationMs: 200 }));
+    return workload;
+  }
+
+  constructor(plane: ControlPlane, fleet: Fleet) {
+    this.#plane = plane;
+    this.#fleet = fleet;
+  }
+
+  get #image(): string {
+    return `app:v${this.releases.length}`;
+  }
+
+  async keepReleasing(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      this.releases.push({ image: `app:v${this.releases.length + 1}`, at: Date.now() });
+      const spec = { template: { spec: { containers: [{ name: 'main', image: this.#image }] } } };
+      const patch = strategicPatch({ spec });
+      await eventually(() => this.#plane.client.patch(DaemonSets, ref(AGENT.name, AGENT.namespace), patch), PATIENTLY);
+      const overtakeAt = Date.now() + RELEASE_PATIENCE_MS;
+      const isOver = async (): Promise<boolean> => signal.aborted || Date.now() > overtakeAt || this.#isRolledOut();
+      do await pause(1000, signal);
+      while (!(await isOver()));
+    }
+  }
+
+  /** `choice`, in [0, 1), picks the nodes. */
+  async outage(choice: number, forMs: number): Promise<void> {
+    const first = Math.floor(choice * (NODES - NODES_PER_OUTAGE + 1));
+    const nodes = this.#fleet.names.toSorted().slice(first, first + NODES_PER_OUTAGE);
+    const from = Date.now();
+    await this.#fleet.cutOff(nodes);
+    await sleep(forMs);
+    await eventually(() => this.#fleet.reconnect(nodes), PATIENTLY);
+    this.outages.push(...nodes.map((node) => ({ node, from, to: Date.now() })));
+  }
+
+  converge(): Promise<void> {
+    const { client } = this.#plane;
+    return eventually(async () => {
+      const problems = unconverged(await client.list(Nodes), await client.list(Pods), this.#image);
+      if (problems.length > 0) throw new Error(problems.join('; '));
+    }, PATIENTLY);
+  }
+
+  async #isRolledOut(): Promise<boolean> {
+    const agent = await this.#plane.client.get(DaemonSets, ref(AGENT.name, AGENT.namespace)).catch(() => undefined);
+    if (!agent?.status || agent.status.observedGeneration !== agent.metadata.generation) return false;
+    return agent.status.updatedNumberScheduled === agent.status.desiredNumberScheduled;
+  }
+}
