@@ -67,10 +67,16 @@ it("objects to a write outside the sender's own lease", () => {
   ]);
 });
 
-it('fails a run without deletions or without a change of leader', () => {
+it('fails a run without deletions, taints or a change of leader', () => {
   const [a, b] = [{ replica: 'a' }, { replica: 'b' }];
-  expect(check('vacuity', { leaderWrites: [a, a] })).toEqual(['no pod was deleted', 'the leader never changed']);
-  expect(check('vacuity', { leaderWrites: [a, b], deletions: [deletion('a', 1)] })).toEqual([]);
+  expect(check('vacuity', { leaderWrites: [a, a] })).toEqual([
+    'no pod was deleted',
+    'no silent node was tainted',
+    'the leader never changed',
+  ]);
+  expect(
+    check('vacuity', { leaderWrites: [a, b], blames: [{ what: 'gone:NoExecute' }], deletions: [deletion('a', 1)] }),
+  ).toEqual([]);
 });
 
 it('names each way in which a node has not converged', () => {

@@ -51,6 +51,7 @@ export const writesFenced: Invariant = ({ leaderWrites, renewals, leaseMs }) =>
 /** A run in which nothing happened proves nothing. */
 export const notVacuous: Invariant = (history) => [
   ...(history.deletions.length === 0 ? ['no pod was deleted'] : []),
+  ...(history.blames.some(({ what }) => what.endsWith(':NoExecute')) ? [] : ['no silent node was tainted']),
   ...(countLeaders(history) < 2 ? ['the leader never changed'] : []),
 ];
 

@@ -116,6 +116,7 @@ async function injectFaults(
   const sampled = options.isSoak ? replicas : [];
   const [soaks] = await Promise.all([
     Promise.all(sampled.map((replica, index) => watchUsage(replica, `replica-${index}`, calm.signal))),
+    workload.strandOneNode(calm.signal),
     workload.keepReleasing(AbortSignal.any([calm.signal, AbortSignal.timeout(options.durationMs)])),
     Promise.all([...lanes.map(runLane), pause(options.durationMs, calm.signal)]).finally(() => calm.abort()),
   ]);

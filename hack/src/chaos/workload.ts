@@ -1,11 +1,12 @@
 import { MAX_UNAVAILABLE_ANNOTATION, UPDATE_STRATEGY_ANNOTATION } from '@yurt/apis';
-import { DaemonSets, Nodes, pause, Pods, ref, sleep, strategicPatch } from '@yurt/kube';
+import { DaemonSets, Nodes, pause, Pods, ref, sleep, strategicPatch, whenAborted } from '@yurt/kube';
 import { daemonSet, eventually, nodeNames, startFleet, type ControlPlane, type Fleet } from '@yurt/testing';
 import type { Staged } from './history.ts';
 import { unconverged } from './invariants.ts';
 
 export const BUDGET = 4;
-const NODES = 30;
+const NODES = nodeNames(30);
+const [STRANDED = '', ...OTHERS] = NODES.toReversed();
 const NODES_PER_OUTAGE = 3;
 /** A release that takes longer is overtaken by the next. */
 const RELEASE_PATIENCE_MS = 20_000;
@@ -21,7 +22,7 @@ export class Workload implements Staged {
 
   /** Needs a leading manager, which lifts the taints of new nodes. */
   static async start(plane: ControlPlane): Promise<Workload> {
-    const fleet = await startFleet(plane, { nodes: nodeNames(NODES), leasePeriodMs: 3000, hasNodeController: true });
+    const fleet = await startFleet(plane, { nodes: NODES, leasePeriodMs: 3000, hasNodeController: true });
     const workload = new Workload(plane, fleet);
     const annotations = {
       [UPDATE_STRATEGY_ANNOTATION]: 'AdvancedRollingUpdate',
@@ -56,14 +57,25 @@ export class Workload implements Staged {
   }
 
   /** `choice`, in [0, 1), picks the nodes. */
-  async outage(choice: number, forMs: number): Promise<void> {
-    const first = Math.floor(choice * (NODES - NODES_PER_OUTAGE + 1));
-    const nodes = this.#fleet.names.toSorted().slice(first, first + NODES_PER_OUTAGE);
-    const from = Date.now();
-    await this.#fleet.cutOff(nodes);
-    await sleep(forMs);
-    await eventually(() => this.#fleet.reconnect(nodes), PATIENTLY);
-    this.outages.push(...nodes.map((node) => ({ node, from, to: Date.now() })));
+  outage(choice: number, forMs: number): Promise<void> {
+    const first = Math.floor(choice * (OTHERS.length - NODES_PER_OUTAGE + 1));
+    return this.#cutOff(OTHERS.slice(first, first + NODES_PER_OUTAGE), () => sleep(forMs));
+  }
+
+  /**
+   * Each new leader starts the grace periods again, so a timed outage can go unnoticed. This one lasts until the
+   * signal has aborted and the node has been tainted.
+   */
+  strandOneNode(signal: AbortSignal): Promise<void> {
+    return this.#cutOff([STRANDED], async () => {
+      await whenAborted(signal);
+      const isTainted = async (): Promise<void> => {
+        const { spec } = await this.#plane.client.get(Nodes, ref(STRANDED));
+        if (!spec?.taints?.some(({ effect }) => effect === 'NoExecute')) throw new Error(`${STRANDED} is not tainted`);
+      };
+      // If it never is, the history shows that.
+      await eventually(isTainted, PATIENTLY).catch(() => undefined);
+    });
   }
 
   converge(): Promise<void> {
@@ -72,6 +84,14 @@ export class Workload implements Staged {
       const problems = unconverged(await client.list(Nodes), await client.list(Pods), this.#image);
       if (problems.length > 0) throw new Error(problems.join('; '));
     }, PATIENTLY);
+  }
+
+  async #cutOff(nodes: readonly string[], untilOver: () => Promise<void>): Promise<void> {
+    const from = Date.now();
+    await this.#fleet.cutOff(nodes);
+    await untilOver();
+    await eventually(() => this.#fleet.reconnect(nodes), PATIENTLY);
+    this.outages.push(...nodes.map((node) => ({ node, from, to: Date.now() })));
   }
 
   async #isRolledOut(): Promise<boolean> {
