@@ -11,6 +11,7 @@ import {
 } from '@yurt/kube';
 import { MIRROR_POD_ANNOTATION, ORIGINAL_TOLERATION_ANNOTATIONS, POD_IMAGE_READY, POD_NEED_UPGRADE } from './names.ts';
 import { pick } from './pick.ts';
+import { share } from './share.ts';
 
 /** The fields of a pod that some controller reads, in wire shape. A whole `Pod` is one too. Never write it back. */
 export interface CachedPod extends KubeObject {
@@ -42,6 +43,7 @@ const LABELS = ['controller-revision-hash', 'pod-template-generation'];
 const CONDITIONS: ReadonlySet<string> = new Set(['Ready', 'ContainersReady', POD_NEED_UPGRADE, POD_IMAGE_READY]);
 
 export const CachedPods = defineView(Pods, {
+  listFromWatchCache: true,
   subset: ({ metadata, spec, status }): CachedPod => ({
     metadata: {
       name: metadata.name,
@@ -50,18 +52,20 @@ export const CachedPods = defineView(Pods, {
       resourceVersion: metadata.resourceVersion,
       creationTimestamp: metadata.creationTimestamp,
       deletionTimestamp: metadata.deletionTimestamp,
-      labels: pick(metadata.labels, LABELS),
-      annotations: pick(metadata.annotations, ANNOTATIONS),
-      ownerReferences: metadata.ownerReferences?.map(({ kind, name, uid, controller }) => ({
-        kind,
-        name,
-        uid,
-        controller,
-      })),
+      labels: share(pick(metadata.labels, LABELS)),
+      annotations: share(pick(metadata.annotations, ANNOTATIONS)),
+      ownerReferences: share(
+        metadata.ownerReferences?.map(({ kind, name, uid, controller }) => ({
+          kind,
+          name,
+          uid,
+          controller,
+        })),
+      ),
     },
     spec: {
       nodeName: spec?.nodeName,
-      tolerations: spec?.tolerations,
+      tolerations: share(spec?.tolerations),
       // Until a daemon pod is bound, only its affinity tells which node it is for.
       affinity: spec?.nodeName ? undefined : { nodeAffinity: spec?.affinity?.nodeAffinity },
     },

@@ -12,7 +12,7 @@ export type InformerState =
   | 'absent';
 
 export interface InformerTuning {
-  /** Small pages keep memory flat, because whole objects live only until their page is cut down. */
+  /** It does not affect our memory, since each object is cut down as it arrives. */
   readonly pageSize: number;
   /** The longest watch. Its end is how a quiet connection proves that it is alive. */
   readonly watchSeconds: number;
@@ -46,7 +46,7 @@ export interface InformerOptions extends Partial<InformerTuning> {
 }
 
 const DEFAULT_TUNING: InformerTuning = {
-  pageSize: 250,
+  pageSize: 1000,
   watchSeconds: 45,
   graceMs: 5_000,
   minBackoffMs: 200,
@@ -56,6 +56,8 @@ const DEFAULT_TUNING: InformerTuning = {
 
 /** After a gap, a watch this short replays what was missed, and its end proves that we have caught up. */
 const CATCH_UP_SECONDS = 1;
+/** With '0', which means the same, the server would not page. */
+const ANY_VERSION = '1';
 
 /** Keeps a store equal to the API server's objects: list, then watch, and start over when history runs out. */
 export class Informer<T extends KubeObject> implements InformerStatus {
@@ -70,6 +72,8 @@ export class Informer<T extends KubeObject> implements InformerStatus {
   #lastError?: unknown;
   /** Where the next watch starts. Without one, a list is due. */
   #resourceVersion?: string;
+  /** No list may be older than this. Without one, a list is read from etcd. */
+  #floor?: string = ANY_VERSION;
 
   constructor(client: KubeClient, view: View<T>, { observer = {}, ...tuning }: InformerOptions = {}) {
     this.view = view;
@@ -131,22 +135,25 @@ export class Informer<T extends KubeObject> implements InformerStatus {
   async #list(client: KubeClient): Promise<void> {
     const snapshot = new Map<string, T>();
     let resourceVersion: string | undefined;
-    for await (const page of client.listPages(this.view.resource, { ...this.view, pageSize: this.#tuning.pageSize })) {
-      for (const item of page.items) {
-        const key = keyOf(item);
-        const known = this.#store.get(key);
-        // Keeping what has not changed is why a relist neither doubles memory nor wakes controllers.
-        const unchanged =
-          known?.metadata.resourceVersion === item.metadata.resourceVersion && known.metadata.uid === item.metadata.uid;
-        const object = unchanged ? known : this.#cutDown(item);
-        if (object) snapshot.set(key, object);
-      }
+    const notOlderThan = this.view.listFromWatchCache ? this.#floor : undefined;
+    const options = { ...this.view, pageSize: this.#tuning.pageSize, notOlderThan };
+    for await (const page of client.mapPages(this.view.resource, options, (item) => this.#listed(item))) {
+      for (const object of page.items) if (object) snapshot.set(keyOf(object), object);
       resourceVersion = page.resourceVersion;
     }
     this.#store.replace(snapshot);
     this.#resourceVersion = resourceVersion;
     this.#observer.listed?.(this);
     this.#caughtUp();
+  }
+
+  /** Keeping what has not changed is why a relist neither doubles memory nor wakes controllers. */
+  #listed(item: KubeObject): T | undefined {
+    const known = this.#store.get(keyOf(item));
+    const { uid, resourceVersion } = item.metadata;
+    return known?.metadata.resourceVersion === resourceVersion && known.metadata.uid === uid
+      ? known
+      : this.#cutDown(item);
   }
 
   /** Says whether the watch ran for its full time. */
@@ -193,6 +200,8 @@ export class Informer<T extends KubeObject> implements InformerStatus {
   #recover(error: unknown): void {
     const before = this.#state;
     const wasListing = this.#resourceVersion === undefined;
+    // A list that failed is tried again from etcd, which can always answer.
+    this.#floor = wasListing || isAheadOfServer(error) ? undefined : this.#resourceVersion;
     if (isExpired(error) || isNotFound(error) || isAheadOfServer(error)) this.#resourceVersion = undefined;
 
     this.#lastError = error;

@@ -1,7 +1,15 @@
 import type { KubeObject, Resource, Scope } from '@yurt/kube';
 
+/** Economies for a kind with many objects, or many changes. */
+export interface Economies {
+  /** Changes may be this late, so that they wake the process less often. */
+  readonly batchMs?: number;
+  /** Lists come from the API server's watch cache, as changes do anyway, instead of from etcd. */
+  readonly listFromWatchCache?: boolean;
+}
+
 /** The part of a resource that is cached: which objects, and which of their fields. */
-export interface View<T extends KubeObject = KubeObject> extends Scope {
+export interface View<T extends KubeObject = KubeObject> extends Scope, Economies {
   readonly resource: Resource;
   readonly subset: (object: KubeObject) => T;
 }
@@ -11,7 +19,7 @@ export type Source<T extends KubeObject = KubeObject> = Resource<T> | View<T>;
 
 export function defineView<Whole extends KubeObject, T extends KubeObject = Whole>(
   resource: Resource<Whole>,
-  options: Scope & { readonly subset?: (object: Whole) => T },
+  options: Scope & Economies & { readonly subset?: (object: Whole) => T },
 ): View<T> {
   return { ...options, resource, subset: (options.subset ?? withoutManagedFields) as View<T>['subset'] };
 }

@@ -88,6 +88,41 @@ describe.concurrent('an informer', () => {
     expect(Object.isFrozen(cached.data)).toBe(true);
   });
 
+  it('reads a batched watch whole, sees it end on time, and reuses its connection', async () => {
+    const { proxy, put, start, watching, expectCaughtUp } = await scene({
+      view: { batchMs: 200 },
+      tuning: { watchSeconds: 1 },
+    });
+    start();
+    await watching();
+    // More than one turn at the socket can read.
+    for (const name of 'abcde') await put(name, 'x'.repeat(500_000));
+    await expectCaughtUp();
+    await eventually(() => {
+      const [earlier, later] = proxy.seen({ watch: true }).slice(-2);
+      expect(later.connection).toBe(earlier.connection);
+    });
+    await put('last');
+    await expectCaughtUp();
+  });
+
+  it('lists from the watch cache, never from before what it has seen, and from etcd after a failure', async () => {
+    const { proxy, put, start, watching, expectCaughtUp } = await scene({ view: { listFromWatchCache: true } });
+    start();
+    const { resourceVersion } = (await put('a')).metadata;
+    await expectCaughtUp();
+    await watching();
+    proxy.respond({ watch: false }, { status: 504, times: 1 });
+    proxy.injectWatchError({}, 410);
+    await eventually(() => expect(proxy.seen({ watch: false })).toHaveLength(3));
+    await expectCaughtUp();
+
+    const [first, second, third] = proxy.seen({ watch: false }).map(({ query }) => query);
+    expect([first.resourceVersionMatch, second.resourceVersionMatch]).toEqual(['NotOlderThan', 'NotOlderThan']);
+    expect(Number(second.resourceVersion)).toBeGreaterThanOrEqual(Number(resourceVersion));
+    expect(third.resourceVersion).toBeUndefined();
+  });
+
   it('resumes from a bookmark, without a list', async () => {
     const { proxy, start, expectCaughtUp } = await scene({ tuning: { watchSeconds: 4 } });
     const elsewhere = await plane.createNamespace();

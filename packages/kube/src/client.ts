@@ -15,6 +15,8 @@ export interface Scope {
 
 export interface ListOptions extends Scope {
   readonly pageSize?: number;
+  /** Any state from this resource version on will do, so the server may answer from its watch cache instead of etcd. */
+  readonly notOlderThan?: string;
 }
 
 export interface Page<T> {
@@ -29,6 +31,8 @@ export interface WatchOptions extends Scope {
   readonly timeoutSeconds?: number;
   /** How much longer to wait before taking the connection for dead. */
   readonly graceMs?: number;
+  /** Events may be this late, so that a busy watch wakes the process less often. */
+  readonly batchMs?: number;
 }
 
 export type WatchEvent<T> =
@@ -85,23 +89,37 @@ export class KubeClient {
   }
 
   /** One consistent snapshot, a page at a time. It is whole only if the iteration ends without an error. */
-  async *listPages<T extends KubeObject>(resource: Resource<T>, options: ListOptions = {}): AsyncGenerator<Page<T>> {
-    const { namespace, labelSelector, fieldSelector, pageSize = 500 } = options;
+  listPages<T extends KubeObject>(resource: Resource<T>, options: ListOptions = {}): AsyncGenerator<Page<T>> {
+    return this.mapPages(resource, options, (item) => item);
+  }
+
+  /** Like `listPages`, but keeps only what `map` makes of each object as it arrives. */
+  async *mapPages<T extends KubeObject, Kept>(
+    resource: Resource<T>,
+    options: ListOptions,
+    map: (item: T) => Kept,
+  ): AsyncGenerator<Page<Kept>> {
+    const { namespace, labelSelector, fieldSelector, notOlderThan, pageSize = 500 } = options;
     const where = target('list', resource, { namespace });
+    const malformed = (): Error => this.#transport.failure(where.operation, 'the body is not a list');
+    const start = notOlderThan && { resourceVersion: notOlderThan, resourceVersionMatch: 'NotOlderThan' };
     let next: string | undefined;
     do {
-      const body = await this.request({
+      const items: Kept[] = [];
+      const frame = await new Exchange(this.#transport, this.#options, {
         method: 'GET',
         ...where,
-        query: { labelSelector, fieldSelector, limit: pageSize, continue: next },
+        query: { labelSelector, fieldSelector, limit: pageSize, ...(next ? { continue: next } : start) },
         unpaced: next !== undefined,
+      }).jsonList((item) => {
+        if (!hasMetadata(item)) throw malformed();
+        // The server leaves the type off the items of built-in lists, but not off watched or single objects.
+        Object.assign(item, { apiVersion: resource.apiVersion, kind: resource.kind });
+        items.push(map(item as unknown as T));
       });
-      if (!isList<T>(body)) throw this.#transport.failure(where.operation, 'the body is not a list');
-      const { metadata, items } = body;
-      // The server leaves the type off the items of built-in lists, but not off watched or single objects.
-      for (const item of items ?? []) Object.assign(item, { apiVersion: resource.apiVersion, kind: resource.kind });
-      yield { items: items ?? [], resourceVersion: metadata.resourceVersion };
-      next = metadata.continue;
+      if (!isFrame(frame, items.length)) throw malformed();
+      yield { items, resourceVersion: frame.metadata.resourceVersion };
+      next = frame.metadata.continue;
     } while (next);
   }
 
@@ -121,6 +139,7 @@ export class KubeClient {
       query: { watch: true, allowWatchBookmarks: true, labelSelector, fieldSelector, resourceVersion, timeoutSeconds },
       timeoutMs: timeoutSeconds * 1000 + graceMs,
       unpaced: true,
+      batchMs: options.batchMs,
     });
     for await (const event of exchange.jsonLines()) {
       const { type, object } = isRecord(event) ? event : { type: undefined, object: undefined };
@@ -188,19 +207,19 @@ export class KubeClient {
   }
 }
 
-interface List<T> {
+/** A list without its items. */
+interface ListFrame {
   readonly metadata: { readonly resourceVersion: string; readonly continue?: string };
-  readonly items?: readonly T[] | null;
 }
 
 function hasMetadata(value: unknown): value is Record<string, unknown> & { metadata: Record<string, unknown> } {
   return isRecord(value) && isRecord(value.metadata);
 }
 
-function isList<T>(body: unknown): body is List<T> {
+function isFrame(body: unknown, objects: number): body is ListFrame {
   if (!hasMetadata(body) || !body.metadata.resourceVersion) return false;
   const items = body.items ?? [];
-  return Array.isArray(items) && items.every(hasMetadata);
+  return Array.isArray(items) && items.length === objects;
 }
 
 function typed({ apiVersion, kind }: Resource, object: object): object {

@@ -1,5 +1,6 @@
 import { LineSplitter, readText } from './bodies.ts';
 import { ApiError, type Operation } from './errors.ts';
+import { ItemSplitter } from './item-splitter.ts';
 import { sleep } from './timers.ts';
 import type { TokenBucket } from './token-bucket.ts';
 import type { HttpResponse, Transport } from './transport.ts';
@@ -26,6 +27,7 @@ export interface ApiRequest {
   readonly contentType?: string;
   readonly timeoutMs?: number;
   readonly unpaced?: boolean;
+  readonly batchMs?: number;
 }
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -55,6 +57,23 @@ export class Exchange {
     }
   }
 
+  /** Hands over each item of a list as it arrives, and gives what is left of the list. */
+  async jsonList(onItem: (item: unknown) => void): Promise<unknown> {
+    const { body } = await this.#succeed(false);
+    const splitter = new ItemSplitter(MAX_EVENT_BYTES);
+    let size = 0;
+    try {
+      for await (const chunk of body) {
+        if ((size += chunk.length) > MAX_BODY_BYTES)
+          throw new RangeError(`the body is larger than ${MAX_BODY_BYTES} bytes`);
+        for (const item of splitter.push(chunk)) onItem(JSON.parse(item));
+      }
+      return JSON.parse(splitter.frame);
+    } catch (error) {
+      throw this.#ifMalformed(error);
+    }
+  }
+
   /** One value for each line of a streamed body. */
   async *jsonLines(): AsyncGenerator<unknown, void> {
     const { body } = await this.#succeed(true);
@@ -68,7 +87,7 @@ export class Exchange {
   }
 
   async #succeed(longLived: boolean): Promise<HttpResponse> {
-    const { operation, method, path, query, body, contentType = 'application/json', unpaced } = this.#request;
+    const { operation, method, path, query, body, contentType = 'application/json', unpaced, batchMs } = this.#request;
     const { userAgent = 'yurt-manager', limiter, signal, fence } = this.#options;
     const timeoutMs = this.#request.timeoutMs ?? this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     const headers = {
@@ -89,6 +108,7 @@ export class Exchange {
         body,
         timeoutMs,
         longLived,
+        batchMs,
         signal,
         beforeSend: method === 'GET' ? undefined : fence,
       });

@@ -1,6 +1,7 @@
 import http, { type ClientRequest, type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { urlToHttpOptions } from 'node:url';
+import { readInBatches } from './batching.ts';
 import type { Authentication, Credentials } from './credentials.ts';
 import { formatDuration } from './duration.ts';
 import { TransportError, type Operation } from './errors.ts';
@@ -30,6 +31,8 @@ export interface HttpRequest {
   readonly timeoutMs: number;
   /** A watch holds its socket for long, so it never takes one that short requests wait for. */
   readonly longLived?: boolean;
+  /** Read the body only this often. */
+  readonly batchMs?: number;
   readonly signal?: AbortSignal;
   /** Runs when the connection is ready, in the same step as the first byte leaves. Throw to send nothing. */
   readonly beforeSend?: () => void;
@@ -153,6 +156,7 @@ export class Transport {
       throw error;
     }
 
+    if (request.batchMs) readInBatches(incoming, request.batchMs);
     const status = incoming.statusCode ?? 0;
     this.#observe?.({ operation, method, host: this.#host, status });
     return { status, headers: incoming.headers, body: chunksOf(incoming, explain), authentication };

@@ -9,6 +9,7 @@ export interface NodeLease extends KubeObject {
 
 export const NodeLeases = defineView(Leases, {
   namespace: LEASE_NAMESPACE,
+  batchMs: 500,
   subset: ({ metadata: { name, namespace, uid, resourceVersion }, spec }): NodeLease => ({
     metadata: { name, namespace, uid, resourceVersion },
     spec: { renewTime: spec?.renewTime },
