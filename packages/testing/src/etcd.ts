@@ -2,6 +2,11 @@ import path from 'node:path';
 import { startChild, type Child } from './child.ts';
 import { freePort, LOOPBACK, retryIfPortTaken } from './ports.ts';
 
+interface Reply {
+  readonly header: { readonly revision: string };
+  readonly kvs?: readonly { readonly value: string }[];
+}
+
 export class Etcd {
   readonly #dir: string;
   #url = '';
@@ -48,15 +53,34 @@ export class Etcd {
     await this.#call('compaction', { revision: await this.#call('range', { key }), physical: true });
   }
 
+  /** The stored bytes, as the API server wrote them. */
+  async get(key: string): Promise<Buffer> {
+    const value = (await this.#post('range', { key: btoa(key) })).kvs?.[0]?.value;
+    if (value === undefined) throw new Error(`etcd has no key ${key}`);
+    return Buffer.from(value, 'base64');
+  }
+
+  /** Writes behind the API server's back, at most 128 entries at a time. */
+  async putAll(entries: readonly { readonly key: string; readonly value: Buffer }[]): Promise<void> {
+    const success = entries.map(({ key, value }) => ({
+      requestPut: { key: btoa(key), value: value.toString('base64') },
+    }));
+    await this.#post('txn', { success });
+  }
+
   /** Gives the store's revision. */
   async #call(method: string, body: object): Promise<string> {
+    return (await this.#post(method, body)).header.revision;
+  }
+
+  async #post(method: string, body: object): Promise<Reply> {
     const response = await fetch(`${this.#url}/v3/kv/${method}`, {
       method: 'POST',
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(60_000),
     });
     if (!response.ok) throw new Error(`etcd refused ${method}: ${await response.text()}`);
-    return ((await response.json()) as { header: { revision: string } }).header.revision;
+    return (await response.json()) as Reply;
   }
 
   async #launch(): Promise<void> {
