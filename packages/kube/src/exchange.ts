@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { LineSplitter, readText } from './bodies.ts';
 import { ApiError, type Operation } from './errors.ts';
 import { ItemSplitter } from './item-splitter.ts';
@@ -67,6 +68,8 @@ export class Exchange {
         if ((size += chunk.length) > MAX_BODY_BYTES)
           throw new RangeError(`the body is larger than ${MAX_BODY_BYTES} bytes`);
         for (const item of splitter.push(chunk)) onItem(JSON.parse(item));
+        // One turn of the event loop can otherwise deliver megabytes, while renewals and webhooks wait.
+        await setImmediate();
       }
       return JSON.parse(splitter.frame);
     } catch (error) {

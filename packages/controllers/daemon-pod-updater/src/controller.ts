@@ -36,6 +36,8 @@ interface Memory {
   /** Whether the ledger holds what former leaders deleted. */
   inherited: boolean;
   reportedProblem?: string;
+  /** On the monotonic clock. */
+  restUntil?: number;
 }
 
 type Memories = Map<string, Memory>;
@@ -44,6 +46,10 @@ interface Plan extends Pick<RolloutPlan, 'deletions' | 'recheckAt'> {
   readonly marks: readonly Mark[];
   readonly madeAt: number;
 }
+
+/** A pass reads every pod, and a large rollout changes one every few milliseconds, so its passes are spaced out. */
+const LARGE_FLEET = 500;
+const LARGE_FLEET_REST_MS = 250;
 
 export const daemonPodUpdater = defineController({
   name: 'daemon-pod-updater-controller',
@@ -73,6 +79,11 @@ async function reconcile(daemonSet: DaemonSet, context: Context<Memories>): Prom
   const memory = recall(daemonSet, state);
   if (isTerminating(daemonSet)) return;
   report(daemonSet, memory, context);
+
+  const restMs = (memory.restUntil ?? 0) - performance.now();
+  if (restMs > 0) return { afterMs: restMs };
+  const isLarge = cache.of(CachedPods).count(daemonSetUidOf, daemonSet.metadata.uid) >= LARGE_FLEET;
+  memory.restUntil = isLarge ? performance.now() + LARGE_FLEET_REST_MS : undefined;
 
   const history = historyOf(daemonSet, cache.of(ControllerRevisions).by(controllerUidOf, daemonSet.metadata.uid));
   let plan = makePlan(daemonSet, history, memory, cache);
