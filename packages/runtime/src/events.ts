@@ -94,6 +94,11 @@ export class EventWriter {
     return this.#queue.onIdle();
   }
 
+  /** How many Events wait to be written. */
+  get backlog(): number {
+    return this.#queue.size;
+  }
+
   #topic(key: string): Topic {
     const known = this.#topics.get(key);
     if (known && performance.now() - known.since < COMBINE_WINDOW_MS) return known;

@@ -31,6 +31,8 @@ export interface ManagerOptions {
 
 /** A standby is waiting for the lock, which matters more than the last events. */
 const EVENT_FLUSH_MS = 150;
+/** More would not be written in that time anyway. */
+const MAX_FLUSHED_EVENTS = 50;
 
 /** Starts components, fills the cache, wins the lock and runs the controllers; stops in the opposite order. */
 export class Manager {
@@ -126,7 +128,7 @@ export class Manager {
       if (!(await within(drainTimeoutMs, runs))) log.warn('cutting short the runs that are still in progress');
       term.lost.throwIfAborted();
       term.announce(events, 'stopped leading');
-      await within(EVENT_FLUSH_MS, events.flush());
+      if (events.backlog <= MAX_FLUSHED_EVENTS) await within(EVENT_FLUSH_MS, events.flush());
     } finally {
       forgetStop();
       forgetLoss();
