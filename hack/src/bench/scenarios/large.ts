@@ -110,13 +110,21 @@ async function webhook({ rig, results, repeats }: Bench, ours: Subject): Promise
 
   const url = `https://${await ours.address('webhooks')}/mutate-core-openyurt-io-v1-endpoints`;
   const ca = readFileSync(path.join(certificateDir(rig.plane), 'ca-cert.pem'), 'utf8');
-  for (const _ of range(0, repeats)) {
+  const load = async (): Promise<{ median: number; p99: number }> => {
     // In a process of its own, because this one is busy with heartbeats.
     const { code, stdout, stderr } = await run(process.execPath, [sibling('webhook-load.ts'), url, body, ca]);
     if (code !== 0) throw new Error(`the webhook load failed: ${stderr}`);
-    const { median, p99 } = JSON.parse(stdout) as { median: number; p99: number };
-    const name = `Endpoints webhook, ${pods.length} addresses, 200 requests/s`;
+    return JSON.parse(stdout) as { median: number; p99: number };
+  };
+  const name = `Endpoints webhook, ${pods.length} addresses, 200 requests/s`;
+  for (const _ of range(0, repeats)) {
+    const { median, p99 } = await load();
     results.add({ name: `${name}: median`, unit: 'ms' }, 'ours', median);
     results.add({ name: `${name}: p99`, unit: 'ms', goal: { atMost: 10 } }, 'ours', p99);
   }
+
+  // Tells our own delay from the wait for a core that the API server holds. One round fits in the grace period.
+  await rig.fleet.cutOff(rig.fleet.names);
+  results.add({ name: `${name}: p99 with the heartbeats paused`, unit: 'ms' }, 'ours', (await load()).p99);
+  await rig.fleet.reconnect(rig.fleet.names);
 }

@@ -14,6 +14,7 @@ export const start: Scenario = {
     for (const side of range(0, repeats).flatMap(() => SIDES)) {
       const subject = startLifecycle(rig.plane, side);
       results.add(figure, side, await subject.synced());
+      results.add({ name: `${count(rig.nodes)} nodes: CPU until caches synced`, unit: 's' }, side, subject.cpuSeconds);
       await subject.child.kill();
     }
   },
