@@ -213,6 +213,9 @@ catalogs:
     yargs:
       specifier: ^18.2.1
       version: 18.2.1
+    zod:
+      specifier: ^4.6.7
+      version: 4.6.7
 
 importers:
 
@@ -312,6 +315,9 @@ importers:
       '@yurt/daemon-pod-updater':
         specifier: workspace:*
         version: link:../../packages/controllers/daemon-pod-updater
+      '@yurt/hub':
+        specifier: workspace:*
+        version: link:../../packages/controllers/hub
       '@yurt/informer':
         specifier: workspace:*
         version: link:../../packages/informer
@@ -324,6 +330,9 @@ importers:
       '@yurt/node-lifecycle':
         specifier: workspace:*
         version: link:../../packages/controllers/node-lifecycle
+      '@yurt/node-pool':
+        specifier: workspace:*
+        version: link:../../packages/controllers/node-pool
       '@yurt/ota':
         specifier: workspace:*
         version: link:../../packages/controllers/ota
@@ -333,6 +342,9 @@ importers:
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@yurt/service-topology':
+        specifier: workspace:*
+        version: link:../../packages/controllers/service-topology
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
@@ -425,6 +437,9 @@ importers:
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   packages/admission:
     dependencies:
@@ -468,6 +483,9 @@ importers:
       '@yurt/kube':
         specifier: workspace:*
         version: link:../kube
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@yurt/testing':
         specifier: workspace:*
@@ -536,6 +554,34 @@ importers:
         specifier: workspace:*
         version: link:../../testing
 
+  packages/controllers/hub:
+    dependencies:
+      '@peculiar/x509':
+        specifier: 'catalog:'
+        version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../apis
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../kube
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../runtime
+      reflect-metadata:
+        specifier: 'catalog:'
+        version: 0.2.2
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+
   packages/controllers/node-lifecycle:
     dependencies:
       '@yurt/apis':
@@ -556,6 +602,34 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+
+  packages/controllers/node-pool:
+    dependencies:
+      '@yurt/admission':
+        specifier: workspace:*
+        version: link:../../admission
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../apis
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../kube
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../runtime
+      '@yurt/workqueue':
+        specifier: workspace:*
+        version: link:../../workqueue
     devDependencies:
       '@yurt/testing':
         specifier: workspace:*
@@ -600,6 +674,25 @@ importers:
       '@yurt/revisions':
         specifier: workspace:*
         version: link:../../revisions
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../runtime
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../testing
+
+  packages/controllers/service-topology:
+    dependencies:
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../apis
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../kube
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../../runtime
@@ -2531,6 +2624,9 @@ packages:
     resolution: {integrity: sha512-0jkW1G4tKoGBS83KX29iv8yjnnfWi2mpl/llURSvX+ldzzowcb7yfhGNWtoInymcYjRSqh1n/ZfcuJZoc/fZfQ==}
     engines: {node: ^20.19.0 || ^22.12.0 || >=23}
 
+  zod@4.6.7:
+    resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
+
 snapshots:
 
   '@esbuild/aix-ppc64@0.28.2':
@@ -3901,3 +3997,5 @@ snapshots:
       string-width: 8.3.0
       y18n: 5.0.8
       yargs-parser: 22.0.1
+
+  zod@4.6.7: {}

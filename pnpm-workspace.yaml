@@ -21,4 +21,5 @@ catalog:
   reflect-metadata: ^0.2.2
   yaml: ^2.8.1
   yargs: ^18.2.1
+  zod: ^4.6.7
   '@types/yargs': ^17.0.35

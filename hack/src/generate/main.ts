@@ -2,12 +2,19 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '@yurt/kube';
 import { repositoryRoot } from '../workspaces.ts';
 import { chartDefinitions } from './chart.ts';
+import { customResourceDefinitions } from './crds.ts';
 import { dashboard } from './dashboard.ts';
 import { outdated, write, type GeneratedFile } from './files.ts';
 import { flagReference } from './flag-reference.ts';
 import { metricReference } from './metric-reference.ts';
 
-const GENERATORS: readonly (() => GeneratedFile[])[] = [chartDefinitions, dashboard, flagReference, metricReference];
+const GENERATORS: readonly (() => GeneratedFile[])[] = [
+  chartDefinitions,
+  customResourceDefinitions,
+  dashboard,
+  flagReference,
+  metricReference,
+];
 
 function readOptions(): { readonly check: boolean; readonly root: string } {
   try {

@@ -11,6 +11,11 @@ export const OTA_CONDITIONS: readonly string[] = [POD_NEED_UPGRADE, POD_IMAGE_RE
 export const EDGE_WORKER_LABEL = 'openyurt.io/is-edge-worker';
 export const NODE_POOL_LABEL = 'apps.openyurt.io/nodepool';
 
+/** On a NodePool and its NodeBuckets. YurtHub finds both by it. */
+export const POOL_NAME_LABEL = 'openyurt.io/pool-name';
+/** On a Node: the labels, annotations and taints that it last got from a pool, as JSON. */
+export const PREVIOUS_ATTRIBUTES_ANNOTATION = 'nodepool.openyurt.io/previous-attributes';
+
 /** On a Node: a Go duration for which its pods outlive an outage. */
 export const AUTONOMY_DURATION_ANNOTATION = 'node.openyurt.io/autonomy-duration';
 /** Deprecated. Exactly `true` means autonomy without limit. */

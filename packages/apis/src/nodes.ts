@@ -17,6 +17,7 @@ export interface CachedNode extends KubeObject {
   };
   readonly spec?: { readonly taints?: readonly Taint[]; readonly unschedulable?: boolean };
   readonly status?: {
+    readonly addresses?: readonly { readonly type: string; readonly address: string }[];
     readonly conditions?: readonly Pick<
       NodeCondition,
       'type' | 'status' | 'lastHeartbeatTime' | 'lastTransitionTime'
@@ -35,6 +36,7 @@ export const CachedNodes = defineView(Nodes, {
     metadata: { name, uid, resourceVersion, creationTimestamp, labels, annotations: pick(annotations, ANNOTATIONS) },
     spec: { taints: spec?.taints, unschedulable: spec?.unschedulable },
     status: {
+      addresses: status?.addresses,
       conditions: status?.conditions?.map(({ type, status, lastHeartbeatTime, lastTransitionTime }) => ({
         type,
         status,

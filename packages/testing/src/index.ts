@@ -12,6 +12,7 @@ export {
   type KubeconfigOptions,
   type ServiceAccountRef,
 } from './control-plane.ts';
+export * from './crds.ts';
 export * from './eventually.ts';
 export { FLEET_USER_AGENT, nodeNames, startFleet, type Fleet, type FleetOptions } from './fleet/fleet.ts';
 export type { Behaviour } from './fleet/pod-runner.ts';
