@@ -13,6 +13,10 @@ export const NODE_POOL_LABEL = 'apps.openyurt.io/nodepool';
 
 /** On a NodePool and its NodeBuckets. YurtHub finds both by it. */
 export const POOL_NAME_LABEL = 'openyurt.io/pool-name';
+/** On a NodePool: its type in lower case. */
+export const POOL_TYPE_LABEL = 'nodepool.openyurt.io/type';
+/** On a Node: an older way to ask for a pool, which admission copies into the pool label. */
+export const DESIRED_NODE_POOL_LABEL = 'apps.openyurt.io/desired-nodepool';
 /** On a Node: the labels, annotations and taints that it last got from a pool, as JSON. */
 export const PREVIOUS_ATTRIBUTES_ANNOTATION = 'nodepool.openyurt.io/previous-attributes';
 

@@ -13,3 +13,4 @@ export * from './selectors.ts';
 export * from './timers.ts';
 export * from './token-bucket.ts';
 export { Transport, type RequestRecord, type TransportOptions } from './transport.ts';
+export * from './validation.ts';
