@@ -94,6 +94,54 @@ controllers:
           - daemonsets/finalizers
         verbs:
           - update
+  csr-approver-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - endpoints
+        resourceNames:
+          - kubernetes
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - certificates.k8s.io
+        resources:
+          - certificatesigningrequests
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - certificates.k8s.io
+        resources:
+          - certificatesigningrequests/approval
+        verbs:
+          - update
+      - apiGroups:
+          - certificates.k8s.io
+        resources:
+          - signers
+        resourceNames:
+          - kubernetes.io/kube-apiserver-client
+          - kubernetes.io/kubelet-serving
+        verbs:
+          - approve
   daemon-pod-updater-controller:
     rules:
       - apiGroups:
@@ -170,6 +218,89 @@ controllers:
         verbs:
           - list
           - patch
+  hubleader-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools/status
+        verbs:
+          - patch
+  hubleaderconfig-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - configmaps
+        verbs:
+          - create
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools
+        verbs:
+          - list
+          - watch
+  hubleaderrbac-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        resources:
+          - clusterroles
+        resourceNames:
+          - yurt-hub-multiplexer
+        verbs:
+          - create
+          - escalate
+          - list
+          - patch
+          - watch
   image-preheat-controller:
     rules:
       - apiGroups:
@@ -293,6 +424,96 @@ controllers:
           - list
           - patch
           - watch
+  service-topology-endpoints-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - configmaps
+        verbs:
+          - create
+      - apiGroups:
+          - ""
+        resources:
+          - configmaps
+        resourceNames:
+          - yurt-manager-topology-endpoints
+        verbs:
+          - get
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - endpoints
+        verbs:
+          - get
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - services
+        verbs:
+          - list
+          - watch
+  service-topology-endpointslice-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - configmaps
+        verbs:
+          - create
+      - apiGroups:
+          - ""
+        resources:
+          - configmaps
+        resourceNames:
+          - yurt-manager-topology-endpointslices
+        verbs:
+          - get
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - services
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodebuckets
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - discovery.k8s.io
+        resources:
+          - endpointslices
+        verbs:
+          - list
+          - patch
 webhooks:
   endpoints:
     rules:
@@ -380,6 +601,140 @@ webhooks:
       objectSelector: {}
       timeoutSeconds: 10
       reinvocationPolicy: Never
+  node:
+    rules:
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - authorization.k8s.io
+        resources:
+          - subjectaccessreviews
+        verbs:
+          - create
+    mutating:
+      name: mutate.core.v1.node.openyurt.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /mutate-core-openyurt-io-v1-node
+          port: 443
+      rules:
+        - apiGroups:
+            - ""
+          apiVersions:
+            - v1
+          resources:
+            - nodes
+          operations:
+            - CREATE
+            - UPDATE
+          scope: "*"
+      failurePolicy: Ignore
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
+      reinvocationPolicy: Never
+    validating:
+      name: validate.core.v1.node.openyurt.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /validate-core-openyurt-io-v1-node
+          port: 443
+      rules:
+        - apiGroups:
+            - ""
+          apiVersions:
+            - v1
+          resources:
+            - nodes
+          operations:
+            - UPDATE
+          scope: "*"
+      failurePolicy: Ignore
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
+  nodepool:
+    controller: nodepool-controller
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+    mutating:
+      name: m.v1beta2.nodepool.kb.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /mutate-apps-openyurt-io-v1beta2-nodepool
+          port: 443
+      rules:
+        - apiGroups:
+            - apps.openyurt.io
+          apiVersions:
+            - v1beta2
+          resources:
+            - nodepools
+          operations:
+            - CREATE
+            - UPDATE
+          scope: "*"
+      failurePolicy: Fail
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
+      reinvocationPolicy: Never
+    validating:
+      name: v.v1beta2.nodepool.kb.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /validate-apps-openyurt-io-v1beta2-nodepool
+          port: 443
+      rules:
+        - apiGroups:
+            - apps.openyurt.io
+          apiVersions:
+            - v1beta2
+          resources:
+            - nodepools
+          operations:
+            - CREATE
+            - UPDATE
+            - DELETE
+          scope: "*"
+      failurePolicy: Fail
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
   pod:
     rules: []
     mutating:
@@ -434,6 +789,17 @@ upkeep:
         - validatingwebhookconfigurations
       resourceNames:
         - yurt-manager-validating-webhook-configuration
+      verbs:
+        - get
+        - list
+        - patch
+        - watch
+    - apiGroups:
+        - apiextensions.k8s.io
+      resources:
+        - customresourcedefinitions
+      resourceNames:
+        - nodepools.apps.openyurt.io
       verbs:
         - get
         - list

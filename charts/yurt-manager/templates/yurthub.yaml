@@ -33,7 +33,7 @@ rules:
     resourceNames: [yurt-coordinator-yurthub-certs]
     verbs: [list, watch]
   - apiGroups: [apps.openyurt.io]
-    resources: [nodepools]
+    resources: [nodebuckets, nodepools]
     verbs: [list, watch]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
@@ -52,15 +52,12 @@ rules:
     resources: [nodepools]
     verbs: [get]
 ---
-# A controller writes this role's rules, and an upgrade keeps them.
+# A controller writes this role's rules. With no `rules` here, Helm neither owns nor resets them.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: yurt-hub-multiplexer
   labels: {{- include "yurt-manager.labels" . | nindent 4 }}
-{{- with (lookup "rbac.authorization.k8s.io/v1" "ClusterRole" "" "yurt-hub-multiplexer").rules }}
-rules: {{- toYaml . | nindent 2 }}
-{{- end }}
 
 {{- range list
   (dict "name" "yurt-hub" "role" "yurt-hub" "group" "system:nodes")

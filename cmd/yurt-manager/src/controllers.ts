@@ -1,16 +1,24 @@
 import { endpointResync, podBinding } from '@yurt/autonomy';
 import { daemonPodUpdater } from '@yurt/daemon-pod-updater';
+import { csrApprover, hubLeader, hubLeaderConfig, hubLeaderRbac } from '@yurt/hub';
 import { nodeLifecycle } from '@yurt/node-lifecycle';
 import { imagePreheat } from '@yurt/ota';
 import { revisionHistory } from '@yurt/revision-history';
 import type { Controller } from '@yurt/runtime';
+import { serviceTopologyEndpoints, serviceTopologyEndpointSlices } from '@yurt/service-topology';
 
 /** The controllers that this manager runs. Their flags, help and permissions follow from this list. */
 export const controllers: readonly Controller[] = [
+  csrApprover,
   daemonPodUpdater,
   endpointResync,
+  hubLeader,
+  hubLeaderConfig,
+  hubLeaderRbac,
   imagePreheat,
   nodeLifecycle,
   podBinding,
   revisionHistory,
+  serviceTopologyEndpoints,
+  serviceTopologyEndpointSlices,
 ];

@@ -19,14 +19,10 @@ const nodeServantImage = stringFlag({
 
 /** Controllers that this manager does not have. Their names and flags are known, so that a command line carries over. */
 export const unimplemented: readonly ControllerEntry[] = [
-  entry('csr-approver-controller', 'csrapprover', workersFlag('csr-approver', 3)),
   entry('gateway-dns-controller', 'gatewaydns', workersFlag('gateway-dns', 1)),
   entry('gateway-internal-service-controller', 'gatewayinternalservice', workersFlag('gateway-internal-svc', 1)),
   entry('gateway-pickup-controller', 'gatewaypickup', workersFlag('gateway-pickup', 1)),
   entry('gateway-public-service-controller', 'gatewaypublicservice', workersFlag('gateway-public-svc', 1)),
-  entry('hubleader-controller', 'hubleader', workersFlag('hubleader', 3)),
-  entry('hubleaderconfig-controller', 'hubleaderconfig', workersFlag('hubleaderconfig', 3)),
-  entry('hubleaderrbac-controller', 'hubleaderrbac', workersFlag('hubleaderrbac', 1)),
   entry('load-balancer-set-controller', 'loadbalancerset', workersFlag('load-balancer-set', 3)),
   entry(
     'node-bucket-controller',
@@ -45,8 +41,6 @@ export const unimplemented: readonly ControllerEntry[] = [
     }),
   ),
   entry('platform-admin-controller', 'platformadmin', workersFlag('platform-administrator', 3)),
-  entry('service-topology-endpoints-controller', 'servicetopologyendpoints', workersFlag('endpoints', 3)),
-  entry('service-topology-endpointslice-controller', 'servicetopologyendpointslices', workersFlag('endpointslice', 3)),
   entry('yurt-app-set-controller', 'yurtappset', workersFlag('yurtappset', 3)),
   entry(
     'yurt-node-conversion-controller',

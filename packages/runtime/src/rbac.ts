@@ -21,6 +21,9 @@ export function allow(
   return { group, resource: subresource ? `${plural}/${subresource}` : plural, verbs, names };
 }
 
+/** RBAC can limit a list or watch to one name, if the request selects just that name. */
 export function allowCaching(source: Source): Permission {
-  return allow(viewOf(source).resource, ['list', 'watch']);
+  const { resource, fieldSelector = '' } = viewOf(source);
+  const name = /^metadata\.name=([^=,]+)$/.exec(fieldSelector)?.[1];
+  return allow(resource, ['list', 'watch'], { names: name ? [name] : undefined });
 }

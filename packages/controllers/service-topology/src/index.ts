@@ -1,0 +1,2 @@
+export { serviceTopologyEndpoints } from './endpoints.ts';
+export { serviceTopologyEndpointSlices } from './endpoint-slices.ts';
