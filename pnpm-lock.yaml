@@ -571,6 +571,9 @@ importers:
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../../runtime
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
@@ -637,6 +640,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
 
   packages/controllers/ota:
     dependencies:

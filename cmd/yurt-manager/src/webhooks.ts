@@ -1,5 +1,12 @@
 import type { Webhook } from '@yurt/admission';
 import { endpointSliceWebhook, endpointsWebhook, podWebhook } from '@yurt/autonomy';
+import { nodePoolWebhook, nodeWebhook } from '@yurt/node-pool';
 
 /** The webhooks that this manager serves. Their help, permissions and chart entries follow from this list. */
-export const webhooks: readonly Webhook[] = [podWebhook, endpointsWebhook, endpointSliceWebhook];
+export const webhooks: readonly Webhook[] = [
+  podWebhook,
+  endpointsWebhook,
+  endpointSliceWebhook,
+  nodeWebhook,
+  nodePoolWebhook,
+];

@@ -1,4 +1,6 @@
 export * from './webhook.ts';
+export * from './conversion.ts';
 export { WebhookServer, type WebhookServerOptions } from './server.ts';
 export * from './configuration/names.ts';
 export * from './configuration/upkeep.ts';
+export * from './field-errors.ts';

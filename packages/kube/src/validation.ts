@@ -29,7 +29,7 @@ export function labelValueProblem(value: string): string | undefined {
 }
 
 export function labelsProblem(labels: StringMap = {}): string | undefined {
-  for (const [key, value] of Object.entries(labels)) {
+  for (const [key, value = ''] of Object.entries(labels)) {
     const ofKey = qualifiedNameProblem(key);
     if (ofKey) return `the key ${quoted(key)} ${ofKey}`;
     const ofValue = labelValueProblem(value);
@@ -40,7 +40,7 @@ export function labelsProblem(labels: StringMap = {}): string | undefined {
 
 export function annotationsProblem(annotations: StringMap = {}): string | undefined {
   let bytes = 0;
-  for (const [key, value] of Object.entries(annotations)) {
+  for (const [key, value = ''] of Object.entries(annotations)) {
     const ofKey = qualifiedNameProblem(key.toLowerCase());
     if (ofKey) return `the key ${quoted(key)} ${ofKey}`;
     bytes += Buffer.byteLength(key) + Buffer.byteLength(value);

@@ -1,0 +1,3 @@
+export { nodeWebhook } from './admission/node-webhook.ts';
+export { nodePoolWebhook } from './admission/pool-webhook.ts';
+export { nodePoolConversion } from './conversion.ts';

@@ -1,0 +1,21 @@
+import type { AdmissionRequest } from '@yurt/admission';
+import { defineResource, type KubeClient, type Stored } from '@yurt/kube';
+
+type SubjectAccessReview = Stored<{ spec: object; status?: { allowed?: boolean } }>;
+
+export const SubjectAccessReviews = defineResource<SubjectAccessReview>({
+  apiVersion: 'authorization.k8s.io/v1',
+  kind: 'SubjectAccessReview',
+  plural: 'subjectaccessreviews',
+  namespaced: false,
+});
+
+/** Whether the user may do anything to any resource, as under the role `cluster-admin`. */
+export async function isClusterAdministrator(
+  { username, groups }: AdmissionRequest<unknown>['user'],
+  client: KubeClient,
+): Promise<boolean> {
+  const spec = { user: username, groups, resourceAttributes: { group: '*', resource: '*', verb: '*' } };
+  const { status } = await client.create(SubjectAccessReviews, { metadata: {}, spec });
+  return status?.allowed === true;
+}
