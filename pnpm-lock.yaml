@@ -556,9 +556,6 @@ importers:
 
   packages/controllers/hub:
     dependencies:
-      '@peculiar/x509':
-        specifier: 'catalog:'
-        version: 3.1.0(@peculiar/asn1-schema@3.1.1(asn1js@4.1.0))(asn1js@4.1.0)
       '@yurt/apis':
         specifier: workspace:*
         version: link:../../apis
@@ -574,9 +571,6 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
-      reflect-metadata:
-        specifier: 'catalog:'
-        version: 0.2.2
     devDependencies:
       '@yurt/testing':
         specifier: workspace:*

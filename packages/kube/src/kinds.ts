@@ -54,6 +54,13 @@ export const DaemonSets = namespaced<DaemonSet>('apps/v1', 'DaemonSet', 'daemons
 export type Job = Stored<k8s.V1Job>;
 export const Jobs = namespaced<Job>('batch/v1', 'Job', 'jobs');
 
+export type CertificateSigningRequest = Stored<k8s.V1CertificateSigningRequest>;
+export const CertificateSigningRequests = clusterWide<CertificateSigningRequest>(
+  'certificates.k8s.io/v1',
+  'CertificateSigningRequest',
+  'certificatesigningrequests',
+);
+
 export type Lease = Stored<k8s.V1Lease>;
 export const Leases = namespaced<Lease>('coordination.k8s.io/v1', 'Lease', 'leases');
 
