@@ -1,10 +1,11 @@
 import type { Flag } from '@yurt/runtime';
 import { controllers } from './controllers.ts';
+import { conversions } from './conversions.ts';
 import { apiFlags, electionFlags, generalFlags, loggingFlags, servingFlags, webhookFlags } from './flags.ts';
 import { unimplemented, type ControllerEntry } from './unimplemented.ts';
 import { webhooks } from './webhooks.ts';
 
-export { controllers, unimplemented, webhooks, type ControllerEntry };
+export { controllers, conversions, unimplemented, webhooks, type ControllerEntry };
 
 export interface FlagGroup {
   readonly title: string;

@@ -19,6 +19,7 @@ import {
 } from '@yurt/runtime';
 import type { Settings } from './command-line.ts';
 import { Container, token } from './container.ts';
+import { conversions } from './conversions.ts';
 import { firstContact } from './first-contact.ts';
 import { generalFlags } from './flags.ts';
 
@@ -103,8 +104,23 @@ function provideWebhooks(container: Container, { flags, webhooks }: Settings): v
   container.provide(WEBHOOKS, () => {
     const shared = { namespace: flags.get(generalFlags.namespace), log: get(LOG), registry: get(REGISTRY) };
     const client = get(CLIENT_FOR)('webhooks');
-    const server = new WebhookServer({ ...shared, webhooks: enabled, cache: get(CACHE), client, flags, address });
-    return new WebhookUpkeep({ ...shared, ...upkeep, server, client: get(CLIENT_FOR)('webhook-upkeep') });
+    const server = new WebhookServer({
+      ...shared,
+      webhooks: enabled,
+      conversions,
+      cache: get(CACHE),
+      client,
+      flags,
+      address,
+    });
+    const convertedCrds = conversions.map(({ crd }) => crd);
+    return new WebhookUpkeep({
+      ...shared,
+      ...upkeep,
+      server,
+      convertedCrds,
+      client: get(CLIENT_FOR)('webhook-upkeep'),
+    });
   });
 }
 

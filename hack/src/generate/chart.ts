@@ -9,7 +9,7 @@ import {
 } from '@yurt/admission';
 import { Events } from '@yurt/kube';
 import { LOCK_TYPES, lockResources, type LockType } from '@yurt/leader-election';
-import { allFlags, controllers, unimplemented, webhooks } from '@yurt/manager/catalogue';
+import { allFlags, controllers, conversions, unimplemented, webhooks } from '@yurt/manager/catalogue';
 import { allow } from '@yurt/runtime';
 import { stringify } from 'yaml';
 import type { GeneratedFile } from './files.ts';
@@ -77,7 +77,7 @@ function configurationEntry(
 }
 
 function describeUpkeep(): object {
-  const { cluster, namespace } = upkeepPermissions();
+  const { cluster, namespace } = upkeepPermissions({ convertedCrds: conversions.map(({ crd }) => crd) });
   return {
     secret: DEFAULT_SECRET_NAME,
     service: DEFAULT_SERVICE_NAME,

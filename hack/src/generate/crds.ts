@@ -1,4 +1,4 @@
-import { DEFAULT_SERVICE_NAME } from '@yurt/admission';
+import { CONVERSION_PATH, DEFAULT_SERVICE_NAME } from '@yurt/admission';
 import { CUSTOM_KINDS, type CustomKind, type Version } from '@yurt/apis/schemas';
 import { resourceName } from '@yurt/kube';
 import { stringify } from 'yaml';
@@ -11,7 +11,7 @@ const HEADER = '# Written by hack/generate from the schemas in packages/apis. Do
 const WEBHOOK_CONVERSION = {
   strategy: 'Webhook',
   webhook: {
-    clientConfig: { service: { name: DEFAULT_SERVICE_NAME, namespace: 'kube-system', path: '/convert' } },
+    clientConfig: { service: { name: DEFAULT_SERVICE_NAME, namespace: 'kube-system', path: CONVERSION_PATH } },
     conversionReviewVersions: ['v1beta1', 'v1alpha1'],
   },
 };

@@ -2,12 +2,13 @@ import type { IncomingMessage } from 'node:http';
 import { badRequest } from './review.ts';
 import { Refusal } from './webhook.ts';
 
+const MIB = 1024 * 1024;
 /** The API server's own limit is 3 MiB an object, and a review holds two. */
-const MAX_BODY_BYTES = 7 * 1024 * 1024;
+const MAX_ADMISSION_MIB = 7;
+/** A conversion holds a whole list. */
+export const MAX_CONVERSION_MIB = 32;
 /** Over all requests that are still arriving. */
-const MAX_BUFFERED_BYTES = 64 * 1024 * 1024;
-
-const tooLarge = (): Refusal => new Refusal(413, 'RequestEntityTooLarge', 'the body is 7 MiB or larger');
+const MAX_BUFFERED_BYTES = 64 * MIB;
 
 /** Reads JSON bodies within limits of size, time and total memory. */
 export class BodyReader {
@@ -19,11 +20,12 @@ export class BodyReader {
   }
 
   /** Gives a refusal as soon as one is certain, and keeps nothing of what follows. */
-  async read(request: IncomingMessage): Promise<string | Refusal> {
+  async read(request: IncomingMessage, maxMib = MAX_ADMISSION_MIB): Promise<string | Refusal> {
+    const tooLarge = (): Refusal => new Refusal(413, 'RequestEntityTooLarge', `the body is ${maxMib} MiB or larger`);
     if (!/^application\/json *(;|$)/i.test(request.headers['content-type'] ?? '')) {
       return badRequest('the content type is not application/json');
     }
-    if (Number(request.headers['content-length']) >= MAX_BODY_BYTES) return tooLarge();
+    if (Number(request.headers['content-length']) >= maxMib * MIB) return tooLarge();
 
     return new Promise((resolve) => {
       const chunks: Buffer[] = [];
@@ -32,7 +34,7 @@ export class BodyReader {
         chunks.push(chunk);
         size += chunk.length;
         this.#buffered += chunk.length;
-        if (size >= MAX_BODY_BYTES) finish(tooLarge());
+        if (size >= maxMib * MIB) finish(tooLarge());
         else if (this.#buffered > MAX_BUFFERED_BYTES) finish(new Refusal(429, 'TooManyRequests', 'too much at once'));
       };
       const onEnd = (): void => finish(Buffer.concat(chunks, size).toString());

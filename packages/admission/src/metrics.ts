@@ -1,7 +1,11 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import { CONVERSION_PATH } from './conversion.ts';
 import type { Verdict } from './review.ts';
 
-const VERDICTS: readonly Verdict['kind'][] = ['allowed', 'patched', 'refused', 'failed'];
+export type Outcome = Verdict['kind'] | 'converted';
+
+const VERDICTS: readonly Outcome[] = ['allowed', 'patched', 'refused', 'failed'];
+const CONVERSION_VERDICTS: readonly Outcome[] = ['converted', 'failed'];
 
 /** controller-runtime's webhook metrics, and the verdicts, which its status codes do not tell. */
 export class WebhookMetrics {
@@ -21,7 +25,7 @@ export class WebhookMetrics {
     });
     this.#verdicts = new Counter({
       name: 'yurt_webhook_verdicts_total',
-      help: 'Webhook requests, by path and verdict: allowed, patched, refused, or failed when we could not judge.',
+      help: 'Webhook requests, by path and verdict: allowed, patched, refused, converted, or failed when we could not judge or convert.',
       labelNames: ['webhook', 'verdict'],
       registers,
     });
@@ -45,14 +49,15 @@ export class WebhookMetrics {
 
     for (const webhook of paths) {
       for (const code of [200, 500]) this.#requests.inc({ webhook, code }, 0);
-      for (const verdict of VERDICTS) this.#verdicts.inc({ webhook, verdict }, 0);
+      for (const verdict of webhook === CONVERSION_PATH ? CONVERSION_VERDICTS : VERDICTS)
+        this.#verdicts.inc({ webhook, verdict }, 0);
       this.#latency.zero({ webhook });
       this.#inFlight.set({ webhook }, 0);
     }
   }
 
   /** Gives the function to call with the answer. */
-  begin(webhook: string): (code: number, verdict: Verdict['kind']) => void {
+  begin(webhook: string): (code: number, verdict: Outcome) => void {
     const stopTimer = this.#latency.startTimer({ webhook });
     this.#inFlight.inc({ webhook });
     return (code, verdict) => {

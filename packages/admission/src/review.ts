@@ -77,11 +77,11 @@ function statusOf({ code, reason, message, causes }: Refusal): object {
   return { status: 'Failure', code, reason, message, details: causes.length > 0 ? { causes } : undefined };
 }
 
-function isObject(value: unknown): value is KubeObject {
+export function isObject(value: unknown): value is KubeObject {
   return isRecord(value) && isRecord(value.metadata);
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

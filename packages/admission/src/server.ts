@@ -14,14 +14,18 @@ import {
   type Logger,
 } from '@yurt/runtime';
 import type { Registry } from 'prom-client';
-import { BodyReader } from './bodies.ts';
+import { BodyReader, MAX_CONVERSION_MIB } from './bodies.ts';
+import { answerConversion } from './conversion-review.ts';
+import { CONVERSION_PATH, type Conversion } from './conversion.ts';
 import { judge, type Route } from './judge.ts';
-import { WebhookMetrics } from './metrics.ts';
+import { WebhookMetrics, type Outcome } from './metrics.ts';
 import { formatReply, NO_ENVELOPE, parseReview, type Verdict } from './review.ts';
 import { Refusal, type Webhook } from './webhook.ts';
 
 export interface WebhookServerOptions {
   readonly webhooks: readonly Webhook[];
+  /** Served at `/convert`. They read no cache, and so are answered from the start. */
+  readonly conversions?: readonly Conversion[];
   /** It must not be running yet. */
   readonly cache: Cache;
   readonly client: KubeClient;
@@ -36,6 +40,11 @@ export interface WebhookServerOptions {
   readonly handlerTimeoutMs?: number;
 }
 
+interface Answer {
+  readonly reply: string;
+  readonly outcome: Outcome;
+}
+
 const MAX_CONNECTIONS = 1024;
 const MAX_WARNINGS = 20;
 /** Longer than the API server's 90 s, so that it is never surprised by a closed connection. */
@@ -44,10 +53,11 @@ const KEEP_ALIVE_MS = 120_000;
 const QUIET_MS = 200;
 const MAX_STOP_MS = 5000;
 
-/** Serves admission webhooks over HTTPS. */
+/** Serves admission and conversion webhooks over HTTPS. */
 export class WebhookServer implements Component {
   readonly #options: WebhookServerOptions;
   readonly #routes = new Map<string, Route>();
+  readonly #conversions: readonly Conversion[];
   readonly #metrics: WebhookMetrics;
   readonly #bodies: BodyReader;
   readonly #server: Server;
@@ -69,7 +79,11 @@ export class WebhookServer implements Component {
     }
     this.#options = options;
     this.#address = address;
-    this.#metrics = new WebhookMetrics(registry, this.paths);
+    this.#conversions = options.conversions ?? [];
+    this.#metrics = new WebhookMetrics(registry, [
+      ...this.paths,
+      ...(this.#conversions.length > 0 ? [CONVERSION_PATH] : []),
+    ]);
     this.#bodies = new BodyReader(readTimeoutMs);
 
     const limits = {
@@ -95,6 +109,7 @@ export class WebhookServer implements Component {
     return this.#address;
   }
 
+  /** Those of the admission webhooks. */
   get paths(): string[] {
     return [...this.#routes.keys()];
   }
@@ -109,6 +124,8 @@ export class WebhookServer implements Component {
     if (this.#stopping) return 'stopping';
     if (!this.#hasCertificate || !this.#server.listening) return 'TLS is not served yet';
     const unsynced = new Set([...this.#routes.values()].flatMap(({ inputs }) => inputs.unsynced));
+    // Listing objects stored in an older version takes a conversion, which the Service sends only to a ready replica.
+    for (const { crd } of this.#conversions) unsynced.delete(crd);
     return unsynced.size > 0 ? `not cached yet: ${[...unsynced].join(', ')}` : undefined;
   }
 
@@ -130,19 +147,21 @@ export class WebhookServer implements Component {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const route = this.#routes.get(request.url?.split('?', 1)[0] ?? '');
-    if (!route) return void response.writeHead(404, { Connection: 'close' }).end('not found\n');
+    const path = request.url?.split('?', 1)[0] ?? '';
+    const route = this.#routes.get(path);
+    const isConversion = path === CONVERSION_PATH && this.#conversions.length > 0;
+    if (!route && !isConversion) return void response.writeHead(404, { Connection: 'close' }).end('not found\n');
 
-    const record = this.#metrics.begin(route.entry.path);
+    const record = this.#metrics.begin(path);
     this.#inFlight++;
     try {
-      const { reply, verdict } = await this.#review(route, request, response);
+      const { reply, outcome } = await (route ? this.#review(route, request, response) : this.#convert(request));
       // What is left of a refused body must not be taken for the next request.
       if (this.#stopping || !request.complete) response.setHeader('Connection', 'close');
       response.setHeader('Content-Type', 'application/json').end(reply);
-      record(200, verdict.kind);
+      record(200, outcome);
     } catch (err) {
-      this.#options.log.error({ err, webhook: route.entry.path }, 'cannot answer a request');
+      this.#options.log.error({ err, webhook: path }, 'cannot answer a request');
       response.writeHead(500, { Connection: 'close' }).end();
       record(500, 'failed');
     } finally {
@@ -151,11 +170,14 @@ export class WebhookServer implements Component {
     }
   }
 
-  async #review(
-    route: Route,
-    request: IncomingMessage,
-    response: ServerResponse,
-  ): Promise<{ reply: string; verdict: Verdict }> {
+  async #convert(request: IncomingMessage): Promise<Answer> {
+    const body = await this.#bodies.read(request, MAX_CONVERSION_MIB);
+    const { reply, failure } = await answerConversion(body, this.#conversions);
+    if (failure) this.#options.log.debug({ failure }, 'refused a conversion');
+    return { reply, outcome: failure ? 'failed' : 'converted' };
+  }
+
+  async #review(route: Route, request: IncomingMessage, response: ServerResponse): Promise<Answer> {
     const { client, flags, namespace, handlerTimeoutMs = 8000 } = this.#options;
     const body = await this.#bodies.read(request);
     const review = body instanceof Refusal ? { ...NO_ENVELOPE, refusal: body } : parseReview(body);
@@ -163,7 +185,7 @@ export class WebhookServer implements Component {
     if ('refusal' in review) {
       log.debug({ err: review.refusal }, 'refused a request that is not a review');
       const verdict: Verdict = { kind: 'refused', refusal: review.refusal };
-      return { reply: formatReply(review, verdict), verdict };
+      return { reply: formatReply(review, verdict), outcome: verdict.kind };
     }
 
     const abandon = new AbortController();
@@ -183,6 +205,6 @@ export class WebhookServer implements Component {
     const verdict = await judge(route, review.request, context, () => this.#metrics.panics.inc());
     clearTimeout(timer);
     response.off('close', onClose);
-    return { reply: formatReply(review, verdict, warnings), verdict };
+    return { reply: formatReply(review, verdict, warnings), outcome: verdict.kind };
   }
 }

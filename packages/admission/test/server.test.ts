@@ -4,11 +4,18 @@ import { connect as connectTcp } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { connect as connectTls } from 'node:tls';
 import { Cache } from '@yurt/informer';
-import { ConfigMaps, MutatingWebhookConfigurations, Secrets, ValidatingWebhookConfigurations } from '@yurt/kube';
+import {
+  ConfigMaps,
+  defineResource,
+  MutatingWebhookConfigurations,
+  Secrets,
+  ValidatingWebhookConfigurations,
+} from '@yurt/kube';
 import { createLogger, FlagValues, read } from '@yurt/runtime';
 import { eventually, parseMetrics, startControlPlane, type ControlPlane } from '@yurt/testing';
 import { Registry } from 'prom-client';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { defineConversion } from '../src/conversion.ts';
 import { WebhookServer } from '../src/server.ts';
 import { defineWebhook, Refusal } from '../src/webhook.ts';
 
@@ -232,4 +239,87 @@ it('answers the request in hand when it stops, and tells the caller to go elsewh
   proceed.resolve();
   expect(await reply).toMatchObject({ headers: { connection: 'close' }, response: { allowed: true } });
   await stopped;
+});
+
+describe('conversion', () => {
+  const Widgets = defineResource({
+    apiVersion: 'example.com/v3',
+    kind: 'Widget',
+    plural: 'widgets',
+    namespaced: false,
+  });
+  const scaled = (factor) => ({
+    toStored: (widget) => ({ ...widget, size: widget.size.valueOf() * factor }),
+    fromStored: (widget) => ({ ...widget, size: widget.size / factor }),
+  });
+  const conversions = [defineConversion({ resource: Widgets, versions: { v1: scaled(100), v2: scaled(10) } })];
+  const widget = (version, size) => ({
+    apiVersion: `example.com/${version}`,
+    kind: 'Widget',
+    metadata: { name: 'w' },
+    size,
+  });
+  const ask = (objects, changes = {}, apiVersion = 'apiextensions.k8s.io/v1') =>
+    JSON.stringify({
+      apiVersion,
+      kind: 'ConversionReview',
+      request: { uid: 'u', desiredAPIVersion: 'example.com/v2', objects, ...changes },
+    });
+
+  it.each(['v1', 'v1beta1'])('answers a %s review in kind, and in order', async (version) => {
+    const { post, metric } = await serve({ conversions });
+    const apiVersion = `apiextensions.k8s.io/${version}`;
+    expect(
+      await post(ask([widget('v1', 1), widget('v2', 2), widget('v3', 30)], {}, apiVersion), '/convert?timeout=30s'),
+    ).toMatchObject({
+      apiVersion,
+      kind: 'ConversionReview',
+      response: {
+        uid: 'u',
+        result: { status: 'Success' },
+        convertedObjects: [10, 2, 3].map((size) => widget('v2', size)),
+      },
+    });
+    expect(await metric('yurt_webhook_verdicts_total', { webhook: '/convert', verdict: 'converted' })).toBe(1);
+  });
+
+  it('takes a list that is larger than any admission review, up to its own limit', async () => {
+    const { post, open, replyTo } = await serve({ conversions, readTimeoutMs: 30_000 });
+    const list = Array.from({ length: 2000 }, () => ({ ...widget('v1', 1), padding: 'x'.repeat(4000) }));
+    expect((await post(ask(list), '/convert')).response.convertedObjects).toHaveLength(2000);
+
+    const oversized = open('/convert', { 'Content-Length': 32 * 1024 * 1024 });
+    oversized.flushHeaders();
+    expect((await replyTo(oversized)).response.result.message).toBe('the body is 32 MiB or larger');
+  });
+
+  it('names the cause of a failure, and converts nothing', async () => {
+    const { post, metric } = await serve({ conversions });
+    const cases = [
+      ['{', 'not a JSON object'],
+      [review(), 'expected a ConversionReview'],
+      [ask([], { uid: 1 }), 'request.uid'],
+      [ask([], { desiredAPIVersion: null }), 'request.desiredAPIVersion'],
+      [ask({}), 'request.objects is not a list'],
+      [ask([null]), 'lacks its apiVersion, kind or metadata'],
+      [ask([{ ...widget('v1', 1), kind: 'Gadget' }]), 'does not convert Gadget'],
+      [ask([widget('constructor', 1)]), 'example.com/constructor is not one of'],
+      [ask([widget('v1', 1)], { desiredAPIVersion: 'example.com/v9' }), 'example.com/v9 is not one of'],
+      [ask([widget('v1', 1), widget('v1', null)]), 'cannot convert Widget w to example.com/v2'],
+    ];
+    for (const [body, cause] of cases) {
+      const { result, convertedObjects } = (await post(body, '/convert')).response;
+      expect([result, convertedObjects]).toEqual([
+        { status: 'Failure', message: expect.stringContaining(cause) },
+        undefined,
+      ]);
+    }
+    expect(await metric('yurt_webhook_verdicts_total', { webhook: '/convert', verdict: 'failed' })).toBe(cases.length);
+  });
+
+  it('is ready before a converted kind is cached, since listing it may take a conversion', async () => {
+    const spec = { reads: [read(Widgets)] };
+    expect((await serve({ spec })).server.readinessProblem()).toContain('widgets.example.com');
+    expect((await serve({ spec, conversions })).server.readinessProblem()).toBeUndefined();
+  });
 });

@@ -22,9 +22,9 @@ export interface Manifest {
   readonly [field: string]: unknown;
 }
 
-/** What `helm template` gives. Throws with Helm's message if it fails. */
+/** What `helm template` gives, which leaves out the CRDs. Throws with Helm's message if it fails. */
 export async function renderChart(values: ChartValues = {}, namespace = 'kube-system'): Promise<Manifest[]> {
-  const args = ['template', 'yurt-manager', CHART, `--namespace=${namespace}`, '--include-crds', '--values=-'];
+  const args = ['template', 'yurt-manager', CHART, `--namespace=${namespace}`, '--values=-'];
   const { code, stdout, stderr } = await run('helm', args, { input: JSON.stringify(values) });
   if (code !== 0) throw new Error(`helm template failed: ${stderr.trim()}`);
   return parseAllDocuments(stdout).flatMap((document) => (document.toJS() as Manifest | null) ?? []);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { defineResource, ignoreNotFound, ref, type KubeObject } from '@yurt/kube';
 import { MutatingWebhookConfigurations, ValidatingWebhookConfigurations } from '@yurt/kube';
-import { eventually, type ControlPlane, type ServiceAccountRef } from '@yurt/testing';
+import { eventually, installCrds, type ControlPlane, type ServiceAccountRef } from '@yurt/testing';
 import { Balancer } from './balancer.ts';
 import { managerArgs, renderChart, type ChartValues, type Manifest } from './chart.ts';
 
@@ -10,9 +10,11 @@ export interface InstallOptions {
   readonly values?: ChartValues;
   /**
    * Makes a side release in this namespace, for tests that share a cluster. It has an election and roles of its own,
-   * and no webhooks, since a cluster has room for one pair of configurations. Do not mix it with the main release.
+   * and no admission, since a cluster has room for one pair of configurations. Do not mix it with the main release.
    */
   readonly namespace?: string;
+  /** False leaves out the CRDs. As with Helm, they are otherwise installed once and never upgraded. */
+  readonly crds?: boolean;
 }
 
 export interface Release {
@@ -36,19 +38,27 @@ const SubjectAccessReviews = defineResource<KubeObject & { spec: object; status?
 });
 
 const releases = new WeakMap<ControlPlane, Map<string, Promise<Release>>>();
+const crdInstalls = new WeakMap<ControlPlane, Promise<void>>();
 
 /** Applies the rendered chart, once for the same values, and resolves when its roles are in force. */
 export function installChart(plane: ControlPlane, options: InstallOptions = {}): Promise<Release> {
-  const { namespace = MAIN_NAMESPACE, values } = options;
+  const { namespace = MAIN_NAMESPACE, values, crds = true } = options;
   const byNamespace = releases.get(plane) ?? new Map<string, Promise<Release>>();
   const previous = byNamespace.get(namespace);
   const release = (async () => {
     const current = await previous;
+    if (crds && !current) await installCrdsOnce(plane);
     if (current && (!values || isDeepStrictEqual(values, current.values))) return current;
     return install(plane, namespace, values ?? {}, current);
   })();
   releases.set(plane, byNamespace.set(namespace, release));
   return release;
+}
+
+function installCrdsOnce(plane: ControlPlane): Promise<void> {
+  const installing = crdInstalls.get(plane) ?? installCrds(plane);
+  crdInstalls.set(plane, installing);
+  return installing;
 }
 
 async function install(

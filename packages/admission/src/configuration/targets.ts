@@ -20,6 +20,7 @@ type Plan<T> = (object: T, destination: Destination, paths?: ReadonlySet<string>
 export interface Target {
   /** Only says that the object has changed, and keeps nothing of it. */
   readonly changes: View;
+  readonly resource: Resource;
   find(client: KubeClient): Promise<FoundTarget | undefined>;
 }
 
@@ -28,6 +29,9 @@ export interface FoundTarget {
   readonly object: KubeObject;
   readonly plan: (destination: Destination, paths?: ReadonlySet<string>) => PatchBody | undefined;
 }
+
+/** The manager does without a CRD that it cannot reach, but not without a configuration. */
+export const isCrd = ({ resource }: Target | FoundTarget): boolean => resource === CustomResourceDefinitions;
 
 export function targetsOf(convertedCrds: readonly string[]): Target[] {
   return [
@@ -42,6 +46,7 @@ const planConfiguration: Plan<Configuration> = (configuration, destination, path
 
 function target<T extends KubeObject>(resource: Resource<T>, name: string, plan: Plan<NoInfer<T>>): Target {
   return {
+    resource,
     changes: defineView(resource, {
       fieldSelector: `metadata.name=${name}`,
       subset: ({ metadata: { uid, resourceVersion } }) => ({ metadata: { name, uid, resourceVersion } }),

@@ -19,7 +19,7 @@ import { CertificateKeeper } from '../certificates/keeper.ts';
 import { secretStore } from '../certificates/store.ts';
 import type { WebhookServer } from '../server.ts';
 import type { Destination } from './client-config.ts';
-import { targetsOf, type FoundTarget, type Target } from './targets.ts';
+import { isCrd, targetsOf, type FoundTarget, type Target } from './targets.ts';
 
 export interface UpkeepSettings {
   readonly store: 'secret' | 'directory';
@@ -74,11 +74,12 @@ export class WebhookUpkeep implements Component {
   #watching?: Promise<unknown>;
   #leadership?: Leadership;
   #isListening = false;
-  /** Whether the cluster has anything that points at us. Unknown before the first look. */
+  /** Whether the cluster has a webhook configuration. Unknown before the first look. */
   #isInstalled?: boolean;
   /** The uids of the targets in which this replica has published its CA. */
   #published = new Set<string>();
   #isPublished = false;
+  #lacksCrdRights = false;
   #lastError?: unknown;
   #onSynced?: () => void;
 
@@ -186,11 +187,11 @@ export class WebhookUpkeep implements Component {
     // with one that is older.
     const found = await this.#findTargets();
     if (found.length === 0 && this.#paths.size === 0) return;
-    if (found.length > 0 && !this.#isListening) this.#isPublished = false;
+    if (this.#isInstalled && !this.#isListening) this.#isPublished = false;
 
     const renewed = await this.#keeper.refresh(signal).catch((error: unknown) => {
       // Without the chart there is no Secret either, and nobody to serve.
-      if (found.length > 0 || !(isNotFound(error) || isForbidden(error))) throw error;
+      if (this.#isInstalled || !(isNotFound(error) || isForbidden(error))) throw error;
     });
     if (!renewed) return;
     if (!this.#isListening) await this.#options.server.start();
@@ -204,17 +205,27 @@ export class WebhookUpkeep implements Component {
     const results = await Promise.all(
       this.#targets.map((target) =>
         target.find(bound).catch((error: unknown) => {
+          if (isCrd(target)) return this.#doWithoutCrd(error);
           // A manager that serves no webhook may run under a role that says nothing of them.
           if (this.#paths.size > 0 || !isForbidden(error)) throw error;
         }),
       ),
     );
     const found = results.flatMap((result) => result ?? []);
-    if (found.length === 0 && this.#isInstalled !== false && this.#paths.size > 0) {
+    const isInstalled = found.some((target) => !isCrd(target));
+    if (!isInstalled && this.#isInstalled !== false && this.#paths.size > 0) {
       log.warn('no webhook configuration exists, so no webhook is called; install the chart');
     }
-    this.#isInstalled = found.length > 0;
+    this.#isInstalled = isInstalled;
     return found;
+  }
+
+  /** A role from before the manager converted anything must not keep it from starting. */
+  #doWithoutCrd(err: unknown): undefined {
+    if (!isForbidden(err)) throw err;
+    const isNews = !this.#lacksCrdRights && this.#paths.size > 0;
+    this.#lacksCrdRights = true;
+    this.#options.log[isNews ? 'warn' : 'debug']({ err }, 'may not set up conversion; only stored API versions work');
   }
 
   /** Says whether anything was written. */
@@ -226,14 +237,23 @@ export class WebhookUpkeep implements Component {
     const destination = this.#destination(bundle);
     let hasWritten = false;
     await attemptAll(
-      found.map(({ resource, object, plan }) => async () => {
+      found.map((target) => async () => {
+        const { resource, object, plan } = target;
         const { name, uid } = object.metadata;
-        const patch = leadership
-          ? plan(destination, this.#paths)
-          : plan({ ...destination, yields: this.#published.has(uid) });
+        // With no configuration, managers of several elections may share the cluster. Then none of them insists.
+        const patch =
+          leadership && this.#isInstalled
+            ? plan(destination, this.#paths)
+            : plan({ ...destination, yields: this.#published.has(uid) });
         if (patch) {
           await this.#writes.take(signal);
-          await client.patch(resource, object, mergePatch(ifUnchanged(object, patch)));
+          const written = await client
+            .patch(resource, object, mergePatch(ifUnchanged(object, patch)))
+            .catch((error: unknown) => {
+              if (!isCrd(target)) throw error;
+              return this.#doWithoutCrd(error);
+            });
+          if (!written) return;
           hasWritten = true;
           log.info({ kind: resource.kind, name }, 'updated how the API server calls the webhooks');
         }
