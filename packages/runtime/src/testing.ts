@@ -12,6 +12,8 @@ export interface TestManagerOptions extends Pick<ManagerOptions, 'election' | 's
   readonly controllers: readonly Controller[];
   /** By name, as they would be typed. */
   readonly flags?: Readonly<Record<string, string>>;
+  /** The working namespace. */
+  readonly namespace?: string;
   readonly tuning?: Partial<InformerTuning>;
 }
 
@@ -43,7 +45,7 @@ export async function startControllers(options: TestManagerOptions): Promise<Tes
     clientFor: (name) => client.with({ userAgent: `yurt-manager/${name}`, fieldManager: name }),
     cache: createCache({ client, log, registry, tuning: { freeze: true, maxBackoffMs: 500, ...options.tuning } }),
     flags: new FlagValues(options.flags),
-    namespace: 'kube-system',
+    namespace: options.namespace ?? 'kube-system',
     log,
     registry,
   });
