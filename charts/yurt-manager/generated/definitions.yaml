@@ -354,6 +354,46 @@ controllers:
           - get
           - list
           - watch
+  node-bucket-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodebuckets
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools/finalizers
+        verbs:
+          - update
   node-life-cycle-controller:
     rules:
       - apiGroups:
@@ -400,6 +440,37 @@ controllers:
           - get
           - list
           - watch
+  nodepool-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools
+        verbs:
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools/status
+        verbs:
+          - patch
   pod-binding-controller:
     rules:
       - apiGroups:

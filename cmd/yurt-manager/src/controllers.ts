@@ -2,6 +2,7 @@ import { endpointResync, podBinding } from '@yurt/autonomy';
 import { daemonPodUpdater } from '@yurt/daemon-pod-updater';
 import { csrApprover, hubLeader, hubLeaderConfig, hubLeaderRbac } from '@yurt/hub';
 import { nodeLifecycle } from '@yurt/node-lifecycle';
+import { nodeBucket, nodePool } from '@yurt/node-pool';
 import { imagePreheat } from '@yurt/ota';
 import { revisionHistory } from '@yurt/revision-history';
 import type { Controller } from '@yurt/runtime';
@@ -16,7 +17,9 @@ export const controllers: readonly Controller[] = [
   hubLeaderConfig,
   hubLeaderRbac,
   imagePreheat,
+  nodeBucket,
   nodeLifecycle,
+  nodePool,
   podBinding,
   revisionHistory,
   serviceTopologyEndpoints,

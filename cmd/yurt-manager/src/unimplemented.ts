@@ -1,4 +1,4 @@
-import { booleanFlag, integerFlag, stringFlag, workersFlag, type Controller, type Flag } from '@yurt/runtime';
+import { integerFlag, stringFlag, workersFlag, type Controller, type Flag } from '@yurt/runtime';
 
 /** All that the command line needs to know of a controller. */
 export type ControllerEntry = Pick<Controller, 'name' | 'aliases' | 'flags'>;
@@ -24,22 +24,6 @@ export const unimplemented: readonly ControllerEntry[] = [
   entry('gateway-pickup-controller', 'gatewaypickup', workersFlag('gateway-pickup', 1)),
   entry('gateway-public-service-controller', 'gatewaypublicservice', workersFlag('gateway-public-svc', 1)),
   entry('load-balancer-set-controller', 'loadbalancerset', workersFlag('load-balancer-set', 3)),
-  entry(
-    'node-bucket-controller',
-    'nodebucket',
-    workersFlag('node-bucket', 3),
-    integerFlag({ name: 'max-nodes-per-bucket', default: '100', help: 'Size of a NodeBucket', check: positive }),
-  ),
-  entry(
-    'nodepool-controller',
-    'nodepool',
-    workersFlag('nodepool', 3),
-    booleanFlag({
-      name: 'enable-sync-nodepool-configurations',
-      default: 'true',
-      help: "Copy a NodePool's labels, annotations and taints to its nodes",
-    }),
-  ),
   entry('platform-admin-controller', 'platformadmin', workersFlag('platform-administrator', 3)),
   entry('yurt-app-set-controller', 'yurtappset', workersFlag('yurtappset', 3)),
   entry(

@@ -5,3 +5,4 @@ export * from './node-pools.ts';
 export * from './nodes.ts';
 export * from './pod-conditions.ts';
 export * from './pods.ts';
+export * from './pool-attributes.ts';

@@ -4,9 +4,11 @@ import {
   AUTONOMY_DURATION_ANNOTATION,
   LEGACY_AUTONOMY_ANNOTATIONS,
   NOT_READY_TAINT,
+  PREVIOUS_ATTRIBUTES_ANNOTATION,
   UNREACHABLE_TAINT,
 } from './names.ts';
 import { pick } from './pick.ts';
+import { recordedAttributes } from './pool-attributes.ts';
 
 /** The fields of a node that some controller reads, in wire shape. A whole `Node` is one too. Never write it back. */
 export interface CachedNode extends KubeObject {
@@ -25,7 +27,13 @@ export interface CachedNode extends KubeObject {
   };
 }
 
-const ANNOTATIONS = [AUTONOMY_DURATION_ANNOTATION, ...LEGACY_AUTONOMY_ANNOTATIONS];
+const ANNOTATIONS = [AUTONOMY_DURATION_ANNOTATION, ...LEGACY_AUTONOMY_ANNOTATIONS, PREVIOUS_ATTRIBUTES_ANNOTATION];
+
+/** Ours, and those that the node got from its pool, so that an edit to one is noticed. */
+function keptAnnotations(annotations: StringMap | undefined): StringMap | undefined {
+  const fromPool = recordedAttributes(annotations)?.annotations;
+  return pick(annotations, fromPool ? [...ANNOTATIONS, ...Object.keys(fromPool)] : ANNOTATIONS);
+}
 
 export const CachedNodes = defineView(Nodes, {
   subset: ({
@@ -33,7 +41,7 @@ export const CachedNodes = defineView(Nodes, {
     spec,
     status,
   }): CachedNode => ({
-    metadata: { name, uid, resourceVersion, creationTimestamp, labels, annotations: pick(annotations, ANNOTATIONS) },
+    metadata: { name, uid, resourceVersion, creationTimestamp, labels, annotations: keptAnnotations(annotations) },
     spec: { taints: spec?.taints, unschedulable: spec?.unschedulable },
     status: {
       addresses: status?.addresses,

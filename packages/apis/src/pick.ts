@@ -5,7 +5,8 @@ export function pick(map: StringMap | undefined, keys: readonly string[]): Strin
   let picked: Record<string, string> | undefined;
   for (const key of keys) {
     const value = map?.[key];
-    if (value !== undefined) (picked ??= {})[key] = value;
+    // A key such as `constructor` finds a function on the prototype.
+    if (typeof value === 'string') (picked ??= {})[key] = value;
   }
   return picked;
 }
