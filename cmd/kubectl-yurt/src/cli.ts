@@ -7,6 +7,7 @@ import { addExecCommand } from './exec/command.ts';
 import { addNodeCommand } from './node/command.ts';
 import { addOtaCommand } from './ota/command.ts';
 import { printable, remark } from './output.ts';
+import { addPoolCommand } from './pool/command.ts';
 import { addRolloutCommand } from './rollout/command.ts';
 import type { GlobalFlags } from './session.ts';
 
@@ -15,6 +16,7 @@ const COMMANDS: readonly ((cli: Argv<GlobalFlags>) => Argv<GlobalFlags>)[] = [
   addRolloutCommand,
   addOtaCommand,
   addNodeCommand,
+  addPoolCommand,
   addExecCommand,
 ];
 

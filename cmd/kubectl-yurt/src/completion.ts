@@ -1,3 +1,4 @@
+import { NodePools } from '@yurt/apis';
 import { DaemonSets, Namespaces, Nodes, type Resource } from '@yurt/kube';
 import { defineCli } from './cli.ts';
 import { readLine, type Line } from './grammar.ts';
@@ -13,6 +14,8 @@ const PATIENCE_MS = 3000;
 const NAMES: ReadonlyMap<string, Resource> = new Map<string, Resource>([
   ['--namespace', Namespaces],
   ['--node', Nodes],
+  ['--pool', NodePools],
+  ['pool describe', NodePools],
   ...['get', 'delete', 'location', 'autonomy'].map((verb) => [`node ${verb}`, Nodes] as const),
   ...['rollout status', 'rollout history', 'rollout undo', 'ota list', 'ota update', 'exec'].map(
     (command) => [command, DaemonSets] as const,

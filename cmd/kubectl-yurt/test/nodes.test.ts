@@ -1,7 +1,8 @@
 import { fileURLToPath } from 'node:url';
-import { DaemonSets, Leases, Nodes, Pods, ref, strategicPatch, toMicroTime, toTime } from '@yurt/kube';
+import { NodePools } from '@yurt/apis';
+import { DaemonSets, Leases, mergePatch, Nodes, Pods, ref, strategicPatch, toMicroTime, toTime } from '@yurt/kube';
 import { NodeExistsError, NodeNotFoundError, NodeNotHealthyError, NodeRegistry } from '@yurt/node-registry';
-import { daemonSet, eventually, grantRights, node, pod, run, startControlPlane } from '@yurt/testing';
+import { daemonSet, eventually, grantRights, installCrds, node, pod, run, startControlPlane } from '@yurt/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { echo, finish, send, startExecServer } from './exec-server.ts';
 
@@ -239,5 +240,77 @@ describe('exec', () => {
       { group: '', resource: 'pods', verbs: ['list'] },
     ]);
     expect(await yurt('exec ds/agent --node till -- date', reader)).toMatchObject(failure('resource "pods/exec"'));
+  });
+});
+
+it.each(['pool list', 'pool describe harbour'])('`%s` says that the CRD is missing', async (line) => {
+  expect(await yurt(line)).toMatchObject(failure('does not serve NodePools'));
+});
+
+describe.concurrent('pool', () => {
+  beforeAll(async () => {
+    await installCrds(plane);
+    const spec = {
+      type: 'Edge',
+      enableLeaderElection: true,
+      leaderReplicas: 2,
+      labels: { a: '1', b: '2' },
+      annotations: { note: '\u001B[2J' },
+      taints: [{ key: 'salt', effect: 'NoSchedule' }],
+    };
+    const pool = await client.create(NodePools, { metadata: { name: 'harbour', labels: { coast: 'yes' } }, spec });
+    const status = { leaderEndpoints: [{ nodeName: 'quay-1', address: '127.0.0.1' }] };
+    await client.patch(NodePools, pool, mergePatch({ status }), { subresource: 'status' });
+    await client.create(NodePools, { metadata: { name: 'idle' } });
+    const labels = { [POOL]: 'harbour' };
+    await addNode({ name: 'quay-1', labels, annotations: { [DURATION]: '72h' }, status: ready('True') });
+    await addNode({ name: 'quay-2', labels, status: ready('Unknown') });
+  });
+
+  it('list counts the members by their labels', async () => {
+    const age = expect.stringMatching(/^\d+[sm]$/);
+    expect(cells((await yurt('pool list -o wide')).stdout)).toEqual([
+      ['NAME', 'TYPE', 'READY', 'AUTONOMOUS', 'LEADERS', 'AGE', 'HOST-NETWORK', 'LEADER-NODES'],
+      ['harbour', 'Edge', '1/2', '1/2', '1/2', age, 'false', 'quay-1'],
+      ['idle', '<none>', '0/0', '0/0', 'off', age, 'false', '<none>'],
+    ]);
+  });
+
+  it('list selects, and prints what is stored', async () => {
+    const { items } = JSON.parse((await yurt('pool list -l coast -o json')).stdout);
+    expect(items).toEqual([await client.get(NodePools, ref('harbour'))]);
+    expect(await yurt('pool list -l inland')).toMatchObject({ code: 0, stdout: '', stderr: 'No pools found\n' });
+  });
+
+  it('describe shows the settings and each member, and keeps text from steering the terminal', async () => {
+    const [facts, table] = (await yurt('pool describe harbour')).stdout.split('\n\n');
+    expect(facts).toMatch(/^Leaders: +quay-1 \(127.0.0.1\)\nMember labels: +a=1\n +b=2\n.* note=\\x1b\[2J$/m);
+    expect(facts).toMatch(/^Member taints: +salt:NoSchedule$/m);
+    expect(cells(table).map(([name, status, , leader, autonomy]) => [name, status, leader, autonomy])).toEqual([
+      ['NAME', 'STATUS', 'LEADER', 'AUTONOMY'],
+      ['quay-1', 'Ready', 'true', '72h'],
+      ['quay-2', 'NotReady', 'false', 'off'],
+    ]);
+  });
+
+  it('describe gives scripts the pool and its members', async () => {
+    expect(JSON.parse((await yurt('pool describe harbour -o json')).stdout)).toEqual({
+      pool: await client.get(NodePools, ref('harbour')),
+      members: [
+        { name: 'quay-1', ready: true, leader: true, autonomy: '72h' },
+        { name: 'quay-2', ready: false, leader: false, autonomy: 'off' },
+      ],
+    });
+  });
+
+  it.each([
+    ['ghost', 'NodePool "ghost" does not exist'],
+    ['a,b', 'the name of a pool must be'],
+  ])('describe explains why there is no pool %s', async (name, message) => {
+    expect(await yurt(`pool describe ${name}`)).toMatchObject(failure(message));
+  });
+
+  it.each(['pool describe', 'node create x --pool'])('completes pools after `%s`', async (line) => {
+    expect((await yurt(`__complete ${line} ha`)).stdout).toBe('harbour\n:4\n');
   });
 });

@@ -6,7 +6,7 @@ export interface Registration {
   readonly name: string;
   readonly pool?: string;
   readonly labels?: Readonly<Record<string, string>>;
-  /** True unless `labels` say otherwise. Once the node exists, admission lets no administrator change it. */
+  /** True unless `labels` say otherwise. Once the node exists, only it or a cluster administrator may change this. */
   readonly edge?: boolean;
   /** A Go duration. Zero means no limit. */
   readonly autonomy?: string;

@@ -2,7 +2,7 @@ import { autonomyOf, EDGE_WORKER_LABEL, isEdgeNode } from '@yurt/apis';
 import { messageOf, type Node, type Scope } from '@yurt/kube';
 import { NodeNotHealthyError, type NodeRegistry, type Registration } from '@yurt/node-registry';
 import { CliError } from '../errors.ts';
-import { formatTable, print, printable, printData, remark, type OutputFormat } from '../output.ts';
+import { formatTable, print, printable, printData, remark, type Column, type OutputFormat } from '../output.ts';
 import { describeAutonomy, nodeColumns } from './table.ts';
 
 export async function createNode(
@@ -11,21 +11,21 @@ export async function createNode(
   format: OutputFormat,
 ): Promise<void> {
   const node = await registry.create(registration);
-  if (format === 'wide') await printTable(registry, [node], format);
+  if (format === 'wide') await printNodeTable(registry, [node], format);
   else if (!printData(node, format)) print(`node/${node.metadata.name} created`);
   warnUnlessEdge(node);
 }
 
 export async function getNode(registry: NodeRegistry, name: string, format: OutputFormat): Promise<void> {
   const node = await registry.get(name);
-  if (!printData(node, format)) await printTable(registry, [node], format);
+  if (!printData(node, format)) await printNodeTable(registry, [node], format);
 }
 
 export async function listNodes(registry: NodeRegistry, selectors: Scope, format: OutputFormat): Promise<void> {
   const items = await registry.list(selectors);
   if (printData({ apiVersion: 'v1', kind: 'List', items }, format)) return;
   if (items.length === 0) remark('No nodes found');
-  else await printTable(registry, items, format);
+  else await printNodeTable(registry, items, format);
 }
 
 /** One failure does not spare the other nodes. */
@@ -67,9 +67,14 @@ export function parseLabels(texts: readonly string[]): Record<string, string> {
   return Object.fromEntries(labels);
 }
 
-async function printTable(registry: NodeRegistry, nodes: readonly Node[], format: OutputFormat): Promise<void> {
+export async function printNodeTable(
+  registry: NodeRegistry,
+  nodes: readonly Node[],
+  format: OutputFormat,
+  membership?: Column<Node>,
+): Promise<void> {
   const { times, leasesForbidden } = await registry.heartbeats(nodes);
-  print(formatTable(nodes, nodeColumns(times, Date.now()), format));
+  print(formatTable(nodes, nodeColumns(times, Date.now(), membership), format));
   if (leasesForbidden) remark('warning: you may not list Leases in kube-node-lease, so heartbeats may lag by minutes');
 }
 

@@ -1,9 +1,15 @@
-import { autonomyOf, isEdgeNode, NODE_POOL_LABEL } from '@yurt/apis';
+import { autonomyOf, isEdgeNode, poolOf, type CachedNode } from '@yurt/apis';
 import { conditionOf, formatDuration, type Node } from '@yurt/kube';
 import { kubeletAddressOf } from '@yurt/node-registry';
 import { formatAge, type Column } from '../output.ts';
 
-export function nodeColumns(heartbeats: ReadonlyMap<string, string>, now: number): Column<Node>[] {
+const POOL_COLUMN: Column<Node> = { title: 'POOL', cell: poolOf };
+
+export function nodeColumns(
+  heartbeats: ReadonlyMap<string, string>,
+  now: number,
+  membership = POOL_COLUMN,
+): Column<Node>[] {
   const lastHeartbeat = ({ metadata }: Node): string => {
     const age = formatAge(heartbeats.get(metadata.name), now);
     return age ? `${age} ago` : 'never';
@@ -12,7 +18,7 @@ export function nodeColumns(heartbeats: ReadonlyMap<string, string>, now: number
     { title: 'NAME', cell: ({ metadata }) => metadata.name },
     { title: 'STATUS', cell: describeStatus },
     { title: 'HEARTBEAT', cell: lastHeartbeat },
-    { title: 'POOL', cell: ({ metadata }) => metadata.labels?.[NODE_POOL_LABEL] },
+    membership,
     { title: 'AUTONOMY', cell: describeAutonomy },
     { title: 'AGE', cell: ({ metadata }) => formatAge(metadata.creationTimestamp, now) },
     { title: 'EDGE', wide: true, cell: (node) => String(isEdgeNode(node)) },
@@ -29,7 +35,7 @@ function describeStatus(node: Node): string {
 }
 
 /** What is in effect, whichever annotation it comes from. */
-export function describeAutonomy(node: Node): string {
+export function describeAutonomy(node: CachedNode): string {
   const autonomy = autonomyOf(node);
   switch (autonomy.kind) {
     case 'none':
