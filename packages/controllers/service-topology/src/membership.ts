@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { POOL_NAME_LABEL, type NodeBucket, type NodePool } from '@yurt/apis';
+import { compareNames } from '@yurt/kube';
 
 type Roster = NodePool | NodeBucket;
 
@@ -16,7 +17,7 @@ function digestOf(roster: Roster): bigint {
     const pool = roster.metadata.labels?.[POOL_NAME_LABEL];
     const { status, nodes }: Partial<NodePool & NodeBucket> = roster;
     const names = status?.nodes ?? nodes?.map(({ name }) => name) ?? [];
-    const text = JSON.stringify([roster.kind, pool, names.toSorted()]);
+    const text = JSON.stringify([roster.kind, pool, names.toSorted(compareNames)]);
     digest = pool && names.length > 0 ? BigInt(`0x${hash('sha256', text).slice(0, 16)}`) : 0n;
     digests.set(roster, digest);
   }
