@@ -16,7 +16,7 @@ function digestOf(roster: Roster): bigint {
   if (digest === undefined) {
     const pool = roster.metadata.labels?.[POOL_NAME_LABEL];
     const { status, nodes }: Partial<NodePool & NodeBucket> = roster;
-    const names = status?.nodes ?? nodes?.map(({ name }) => name) ?? [];
+    const names = status?.nodes ?? nodes?.map(({ name = '' }) => name) ?? [];
     const text = JSON.stringify([roster.kind, pool, names.toSorted(compareNames)]);
     digest = pool && names.length > 0 ? BigInt(`0x${hash('sha256', text).slice(0, 16)}`) : 0n;
     digests.set(roster, digest);
