@@ -12,10 +12,10 @@ function settingsOf(environment, ...args) {
 const enabledBy = (...args) => settingsOf({}, ...args).enabled.map(({ name }) => name);
 
 it('serves the independent webhooks whichever controllers run, unless they are disabled', () => {
-  const independent = ['pod', 'endpoints', 'endpointslice'];
+  const independent = ['pod', 'endpoints', 'endpointslice', 'node'];
   expect(enabledBy()).toEqual(expect.arrayContaining(independent));
   expect(enabledBy('--controllers=')).toEqual(independent);
-  expect(enabledBy('--controllers=', '--disable-independent-webhooks=pod,node')).toEqual(independent.slice(1));
+  expect(enabledBy('--controllers=', '--disable-independent-webhooks=pod,node')).toEqual(independent.slice(1, -1));
   expect(enabledBy('--controllers=', '--disable-independent-webhooks=*')).toEqual([]);
 });
 

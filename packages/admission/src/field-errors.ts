@@ -11,7 +11,7 @@ export interface FieldError {
 
 /** The 422 with which the API server would refuse these fields. */
 export function invalid({ kind }: Resource, { metadata }: ObjectRef, errors: readonly FieldError[]): Refusal {
-  const message = `${kind} ${JSON.stringify(metadata.name ?? '')} is invalid: ${listed(errors)}`;
+  const message = `${kind} ${JSON.stringify(metadata.name)} is invalid: ${listed(errors)}`;
   return new Refusal(422, 'Invalid', message, errors);
 }
 

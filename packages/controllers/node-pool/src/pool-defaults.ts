@@ -14,7 +14,7 @@ export function withDefaults(pool: NodePool, { isNew }: { readonly isNew: boolea
   const given = spec.poolScopeMetadata ?? [];
   const missing = DEFAULT_POOL_SCOPE_METADATA.filter(
     ({ group, version, resource }) =>
-      !given.some((entry) => (entry.group ?? '') === group && entry.version === version && entry.resource === resource),
+      !given.some((entry) => entry.group === group && entry.version === version && entry.resource === resource),
   );
   return {
     ...pool,
