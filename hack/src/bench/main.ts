@@ -10,11 +10,13 @@ import { count, type Scenario } from './scenario.ts';
 import { handover } from './scenarios/handover.ts';
 import { crowd, large, LARGE_NODES } from './scenarios/large.ts';
 import { outage } from './scenarios/outage.ts';
+import { manyPools, poolJoin } from './scenarios/pools.ts';
 import { rollout } from './scenarios/rollout.ts';
 import { COMPARED_NODES, start, steady } from './scenarios/steady.ts';
 
 /** By fleet size, since the fleet only grows. */
 const SCENARIOS: readonly Scenario[] = [
+  poolJoin,
   steady(0),
   steady(200),
   start,
@@ -25,6 +27,8 @@ const SCENARIOS: readonly Scenario[] = [
   steady(LARGE_NODES),
   large,
   crowd,
+  // Last, since it leaves its pools behind.
+  manyPools(LARGE_NODES, 2000),
 ];
 const NAMES = [...new Set(SCENARIOS.map(({ name }) => name))];
 

@@ -1,5 +1,5 @@
 import { Namespaces, Pods, ref, ServiceAccounts } from '@yurt/kube';
-import { eventually, startControlPlane, startFleet, type ControlPlane, type Fleet } from '@yurt/testing';
+import { eventually, installCrds, startControlPlane, startFleet, type ControlPlane, type Fleet } from '@yurt/testing';
 import { NAMESPACES, podTraits, realisticNode, type PodTraits } from './objects.ts';
 import { PodPress } from './pod-press.ts';
 
@@ -19,6 +19,7 @@ export class Rig {
   static async start(): Promise<Rig> {
     // The harness's setting suits small clusters; here it would take many gigabytes.
     const plane = await startControlPlane({ apiServerEnv: { GOGC: '200' } });
+    await installCrds(plane);
     for (const name of [...NAMESPACES, LIVE_NAMESPACE]) {
       await plane.client.create(Namespaces, { metadata: { name } });
       await plane.client.create(ServiceAccounts, { metadata: { name: 'default', namespace: name } });

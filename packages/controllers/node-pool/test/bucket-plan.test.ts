@@ -30,7 +30,9 @@ it.each([
 });
 
 it('first fills a bucket that changes anyway', () => {
-  expect(outline([bucket('x', ['a', 'b', 'c']), bucket('y', ['d', 'left'])], [...'abcde'], 4)).toEqual(['y:2']);
+  expect(outline([bucket('x', ['a', 'b', 'c']), bucket('y', ['d', 'left'])], ['a', 'b', 'c', 'd', 'e'], 4)).toEqual([
+    'y:2',
+  ]);
 });
 
 it('reuses the bucket whose only node was replaced', () => {
@@ -44,8 +46,8 @@ it('corrects a count, and then deletes buckets that are or become empty', () => 
 });
 
 it('neither merges nor splits buckets', () => {
-  const buckets = [bucket('x', [...'abc']), bucket('y', ['d'])];
-  expect([outline(buckets, [...'abcd'], 2), outline(buckets, [...'abcd'], 10)]).toEqual([[], []]);
+  const buckets = [bucket('x', ['a', 'b', 'c']), bucket('y', ['d'])];
+  expect([outline(buckets, listed(buckets), 2), outline(buckets, listed(buckets), 10)]).toEqual([[], []]);
 });
 
 it('holds each member exactly once, and loses none on the way, whichever writes fail', () => {
