@@ -440,24 +440,25 @@ it('renews the certificate and replaces the CA on two replicas without one faile
   expect(authorities[1]?.fingerprint256).toBe(fingerprintOf(original['ca-cert.pem']));
 });
 
-it("points our CRD's conversion at the host and port, and never touches another project's", async () => {
-  const createCrd = (group) =>
-    plane.client.create(CustomResourceDefinitions, {
-      metadata: { name: `widgets.${group}` },
-      spec: {
-        group,
-        scope: 'Cluster',
-        names: { kind: 'Widget', plural: 'widgets' },
-        versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }],
-        conversion: {
-          strategy: 'Webhook',
-          webhook: {
-            conversionReviewVersions: ['v1beta1'],
-            clientConfig: { service: { name: 'x', namespace, path: '/convert' } },
-          },
+const createCrd = (group) =>
+  plane.client.create(CustomResourceDefinitions, {
+    metadata: { name: `widgets.${group}` },
+    spec: {
+      group,
+      scope: 'Cluster',
+      names: { kind: 'Widget', plural: 'widgets' },
+      versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }],
+      conversion: {
+        strategy: 'Webhook',
+        webhook: {
+          conversionReviewVersions: ['v1beta1'],
+          clientConfig: { service: { name: 'x', namespace, path: '/convert' } },
         },
       },
-    });
+    },
+  });
+
+it("points our CRD's conversion at the host and port, and never touches another project's", async () => {
   const foreign = await createCrd('example.com');
   await install(await makeMaterial('localhost'));
   await startReplica({ host: 'localhost', publicPort: 9443, convertedCrds: [OUR_CRD], tuning: OFTEN });
@@ -475,4 +476,31 @@ it("points our CRD's conversion at the host and port, and never touches another 
   });
   for (const { clientConfig } of await entries()) expect(clientConfig.url).toMatch(/^https:\/\/localhost:9443\//);
   expect((await plane.client.get(CustomResourceDefinitions, foreign)).spec).toEqual(foreign.spec);
+});
+
+it('starts under a role that says nothing of its CRD, and warns once', async () => {
+  await install(await makeMaterial(SERVICE_HOST));
+  const replica = await startReplica({ convertedCrds: ['gadgets.apps.openyurt.io'], tuning: OFTEN });
+  await replica.synced();
+  expect(replica.upkeep.readinessProblem()).toBeUndefined();
+  expect(replica.logs.filter(({ level }) => level === 'warn')).toMatchObject([
+    { msg: expect.stringContaining('conversion') },
+  ]);
+});
+
+it('with a CRD but no configuration, needs no Secret, and leaders of two elections do not take turns', async () => {
+  await createCrd('apps.openyurt.io').catch((error) => expect(error.reason).toBe('AlreadyExists'));
+  const options = { host: 'localhost', convertedCrds: [OUR_CRD], tuning: OFTEN };
+  expect((await startReplica(options)).upkeep.readinessProblem()).toBeUndefined();
+  await running.pop()?.();
+
+  const replicas = [];
+  for (const publicPort of [9001, 9002]) {
+    replicas.push(await startReplica({ ...options, store: 'directory', publicPort }));
+    replicas.at(-1).lead();
+  }
+  for (const replica of replicas) await replica.synced();
+  for (const replica of replicas) expect((await replica.requests()).filter(isWrite)).toHaveLength(1);
+  const { spec } = await plane.client.get(CustomResourceDefinitions, ref(OUR_CRD));
+  expect(spec.conversion?.webhook?.clientConfig?.url).toBe('https://localhost:9002/convert');
 });

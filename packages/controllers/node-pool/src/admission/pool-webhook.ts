@@ -2,6 +2,7 @@ import { defineWebhook, forbidden, invalid } from '@yurt/admission';
 import { NODE_POOL_LABEL, NodePools } from '@yurt/apis';
 import { labelValueProblem, messageOf, Nodes, type KubeClient } from '@yurt/kube';
 import { allow } from '@yurt/runtime';
+import { withStoredStatus } from '../conversion.ts';
 import { withDefaults } from '../pool-defaults.ts';
 import { firstPoolError, nameWarning } from './pool-rules.ts';
 
@@ -18,7 +19,8 @@ export const nodePoolWebhook = defineWebhook({
     name: 'm.v1beta2.nodepool.kb.io',
     // Also on update, so that a pool can be replaced with the short manifest that made it.
     operations: ['CREATE', 'UPDATE'],
-    handle: ({ object, operation }) => withDefaults(object, { isNew: operation === 'CREATE' }),
+    handle: ({ object, oldObject, operation }) =>
+      withDefaults(withStoredStatus(object, oldObject), { isNew: operation === 'CREATE' }),
   },
   validating: {
     name: 'v.v1beta2.nodepool.kb.io',
