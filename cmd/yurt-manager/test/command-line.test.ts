@@ -174,8 +174,8 @@ describe('values', () => {
       '--leader-elect-retry-period=9s',
     ];
     expect(problemsOf(...args).map((problem) => problem.split(':')[0])).toEqual([
-      '--webhook-port',
       '--max-nodes-per-bucket',
+      '--webhook-port',
       '--controllers',
       '--controllers',
       '--leader-elect-retry-period',
