@@ -37,8 +37,8 @@ export interface Deletion {
   readonly answeredAt: number;
 }
 
-/** Every replica contends for the lock, and makes sure at its start that its webhooks are trusted. */
-const OPEN_TO_STANDBYS = /^(leases|secrets|\w+webhookconfigurations)$/;
+/** Every replica contends for the lock, makes sure that its webhooks are trusted, and may ask who is calling them. */
+const OPEN_TO_STANDBYS = /^(leases|secrets|\w+webhookconfigurations|customresourcedefinitions|subjectaccessreviews)$/;
 
 const succeeded = ({ status = 0 }: Write): boolean => status >= 200 && status < 300;
 /** A write can be stored although its answer is an error or was never logged. */

@@ -30,7 +30,7 @@ it.each([
   [['--kubeconfig'], ['--kubeconfig needs a value']],
   [
     ['--webhook-port=0', '--max-nodes-per-bucket=0'],
-    ['--webhook-port: 0', '--max-nodes-per-bucket: 0'],
+    ['--max-nodes-per-bucket: 0', '--webhook-port: 0'],
   ],
 ])('exits 1 for %j, with a line for each problem', async (args, problems) => {
   const { code, stdout, stderr } = await manager(...args);

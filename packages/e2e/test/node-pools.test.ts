@@ -2,6 +2,7 @@ import { NodeBuckets, NodePools } from '@yurt/apis';
 import {
   ClusterRoles,
   ConfigMaps,
+  CustomResourceDefinitions,
   defineResource,
   Endpoints,
   EndpointSlices,
@@ -13,6 +14,7 @@ import {
 } from '@yurt/kube';
 import { eventually, installCrds, isWrite, node, startControlPlane, type ControlPlane } from '@yurt/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { CHART } from '../src/chart.ts';
 import { startManager } from '../src/manager.ts';
 
 const HOST_NETWORK = 'nodepool.openyurt.io/hostnetwork';
@@ -295,6 +297,15 @@ describe("a cluster that OpenYurt's manager has run", () => {
       const written = await write({ status: { leaderEndpoints: [{ nodeName: 'other', address: '192.0.2.99' }] } });
       expect(JSON.parse(written.metadata.annotations[CARRIED]).status).toEqual(carried.status);
       expect((await stored('north')).status).toEqual(before.status);
+    });
+
+    it('works again after the CRDs are replaced', async () => {
+      await plane.kubectl(['replace', '--validate=false', `--filename=${CHART}/crds`]);
+      await eventually(async () => {
+        const { spec } = await plane.client.get(CustomResourceDefinitions, ref('nodepools.apps.openyurt.io'));
+        expect(spec.conversion.webhook.clientConfig).toEqual({ url: expect.any(String), caBundle: expect.any(String) });
+        await plane.client.get(Beta, ref('north'));
+      });
     });
   });
 

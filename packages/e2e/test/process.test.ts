@@ -16,7 +16,9 @@ beforeAll(async () => {
 afterAll(() => plane.stop());
 
 // These tests run side by side, so each has a release of its own. Those that fail to start share one.
-const start = (options) => startManager(plane, { namespace: 'default', ...options });
+// Such a release has no webhook configuration, of which the NodePool controller's webhooks would warn.
+const start = (options) =>
+  startManager(plane, { namespace: 'default', values: { controllers: '-nodelifecycle,-nodepool,*' }, ...options });
 const leaseIn = async (namespace) => (await plane.client.get(Leases, ref(LOCK, namespace))).spec;
 const troubles = ({ logs }) =>
   logs.filter(({ level, msg }) => ['warn', 'error', 'fatal'].includes(level) && !msg.includes('not implemented'));
@@ -69,7 +71,11 @@ describe.concurrent('start-up', () => {
     });
     await eventually(() => plane.kubectl(['auth', 'can-i', 'list', 'pods', '--as=restricted']));
     const kubeconfig = await plane.kubeconfigFor({ user: 'restricted' });
-    const manager = await start({ kubeconfig, namespace: await plane.createNamespace() });
+    const manager = await start({
+      kubeconfig,
+      namespace: await plane.createNamespace(),
+      values: { controllers: 'daemonpodupdater' },
+    });
 
     await manager.child.waitUntil(async () => {
       const metrics = await manager.metrics();
@@ -102,9 +108,11 @@ describe.concurrent('start-up', () => {
     const manager = await start({ server: proxy.url, args });
     await manager.logged('caches have synced');
     expect(troubles(manager)).toMatchObject([{ msg: expect.stringContaining('turns on no controller') }]);
-    // It still looks for webhook configurations, whose stale entries it would remove.
+    // It still looks for webhook configurations, whose stale entries it would remove, and it still serves conversion.
     const paths = proxy.seen().map(({ path }) => path);
-    expect(paths.filter((path) => !path.includes('webhookconfigurations'))).toEqual(['/version']);
+    expect(paths.filter((path) => !/webhookconfigurations|customresourcedefinitions|webhook-certs/.test(path))).toEqual(
+      ['/version'],
+    );
     expect(await manager.child.stop()).toEqual({ code: 0, signal: null });
   });
 });
