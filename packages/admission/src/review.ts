@@ -42,7 +42,7 @@ export function parseReview(body: string): Review {
   const former = operation === 'UPDATE' ? oldObject : undefined;
   if (operation === 'UPDATE' && !isObject(former)) return refuse('request.oldObject is missing');
 
-  const { username, groups } = isRecord(userInfo) ? userInfo : ({} as Record<string, unknown>);
+  const { username, groups, uid: userUid, extra } = isRecord(userInfo) ? userInfo : ({} as Record<string, unknown>);
   return {
     ...envelope,
     request: {
@@ -52,6 +52,8 @@ export function parseReview(body: string): Review {
       user: {
         username: typeof username === 'string' ? username : '',
         groups: Array.isArray(groups) ? groups.filter((group) => typeof group === 'string') : [],
+        uid: typeof userUid === 'string' ? userUid : undefined,
+        extra: isRecord(extra) ? extra : undefined,
       },
       dryRun: dryRun === true,
     },

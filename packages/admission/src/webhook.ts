@@ -16,7 +16,13 @@ export interface AdmissionRequest<T> {
   readonly object: T;
   /** Only for an update. */
   readonly oldObject?: T;
-  readonly user: { readonly username: string; readonly groups: readonly string[] };
+  readonly user: {
+    readonly username: string;
+    readonly groups: readonly string[];
+    readonly uid?: string;
+    /** What else the authenticator knows, such as a token's scopes. */
+    readonly extra?: Readonly<Record<string, unknown>>;
+  };
   readonly dryRun: boolean;
 }
 

@@ -11,7 +11,7 @@ const review = (request, apiVersion = 'admission.k8s.io/v1') =>
   });
 
 it('gives a deletion the object that is to go', () => {
-  const userInfo = { username: 'ada', groups: ['ops'] };
+  const userInfo = { username: 'ada', groups: ['ops'], uid: '7', extra: { scopes: ['read'] } };
   expect(parseReview(review({ operation: 'DELETE', object: null, oldObject: object, userInfo, dryRun: true }))).toEqual(
     {
       apiVersion: 'admission.k8s.io/v1',

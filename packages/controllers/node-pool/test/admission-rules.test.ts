@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { membershipErrors, needsAdministrator } from '../src/admission/node-rules.ts';
+import { membershipErrors, needsAdministrator, recordErrors } from '../src/admission/node-rules.ts';
 import { firstPoolError, nameWarning } from '../src/admission/pool-rules.ts';
 import { withDefaults } from '../src/pool-defaults.ts';
 
@@ -84,6 +84,13 @@ describe('a node', () => {
   ])('going from %j to %j is refused for %j', (before, after, keys) => {
     const fields = membershipErrors(node(after), node(before)).map(({ field }) => field);
     expect(fields).toEqual(keys.map((key) => `metadata.labels.${key}`));
+  });
+
+  it('may not rewrite the record of what its pool gave it', () => {
+    const forged = { metadata: { name: 'n', annotations: { 'nodepool.openyurt.io/previous-attributes': '{}' } } };
+    expect(recordErrors(forged, node({}), 'system:node:n')).toHaveLength(1);
+    expect(recordErrors(forged, forged, 'system:node:n')).toEqual([]);
+    expect(recordErrors(forged, node({}), 'ada')).toEqual([]);
   });
 
   it.each([

@@ -213,7 +213,9 @@ describe('when the API server fails', () => {
   const fail = vi.fn(() => {
     throw new Error('no answer');
   });
-  const context = { client: { list: fail, create: fail, mapPages: fail }, cache: { of: () => new Map() } };
+  const broken = { list: fail, create: fail, mapPages: fail, with: () => broken };
+  const pools = new Map([['host', { spec: { hostNetwork: true } }]]);
+  const context = { client: broken, cache: { of: () => pools }, log: { warn: vi.fn() } };
   const handle = ({ entries }, kind, request) => entries.find((entry) => entry.kind === kind).handle(request, context);
   const update = (before, after) => ({
     operation: 'UPDATE',
@@ -230,8 +232,13 @@ describe('when the API server fails', () => {
     expect(fail).not.toHaveBeenCalled();
   });
 
-  it('a direct move is still refused', async () => {
-    const request = update({ [POOL]: 'p' }, { [POOL]: 'q', [EDGE]: 'true' });
+  it('a node with a wrong host network label can still be updated', async () => {
+    const labels = { [POOL]: 'host', [HOST]: 'false' };
+    expect(await handle(nodeWebhook, 'mutating', update(labels, labels))).toBeUndefined();
+  });
+
+  it('nobody passes for an administrator', async () => {
+    const request = update({}, { [EDGE]: 'true' });
     await expect(handle(nodeWebhook, 'validating', request)).rejects.toMatchObject({ code: 422 });
   });
 

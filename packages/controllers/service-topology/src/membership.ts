@@ -4,9 +4,9 @@ import { compareNames } from '@yurt/kube';
 
 type Roster = NodePool | NodeBucket;
 
-/** Long enough for the hubs to see the new members before the slices come. */
-const QUIET_MS = 2000;
-const MAX_WAIT_MS = 15_000;
+/** Long enough for the hubs to see the new members before the slices come, and longer than a busy pool's 4 s between writes. */
+const QUIET_MS = 5000;
+const MAX_WAIT_MS = 30_000;
 
 const digests = new WeakMap<Roster, bigint>();
 

@@ -30,7 +30,7 @@ it('counts it as a change when a pool gets the label that hubs find it by', () =
 
 it('puts a batch off with each change, but not for ever', () => {
   const first = extendBatch(undefined, 'a', 0);
-  expect(extendBatch(first, 'a', 1000).dueAt).toBe(2000);
-  expect(extendBatch(first, 'b', 1000).dueAt).toBe(3000);
-  expect(extendBatch(first, 'b', 14_500).dueAt).toBe(15_000);
+  expect(extendBatch(first, 'a', 1000).dueAt).toBe(5000);
+  expect(extendBatch(first, 'b', 1000).dueAt).toBe(6000);
+  expect(extendBatch(first, 'b', 29_500).dueAt).toBe(30_000);
 });

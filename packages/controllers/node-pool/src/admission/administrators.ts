@@ -10,12 +10,17 @@ export const SubjectAccessReviews = defineResource<SubjectAccessReview>({
   namespaced: false,
 });
 
+/** Well within the time for a verdict, after which the request would be admitted unchecked. */
+const REVIEW_TIMEOUT_MS = 4000;
+
 /** Whether the user may do anything to any resource, as under the role `cluster-admin`. */
 export async function isClusterAdministrator(
-  { username, groups }: AdmissionRequest<unknown>['user'],
+  { username, ...identity }: AdmissionRequest<unknown>['user'],
   client: KubeClient,
 ): Promise<boolean> {
-  const spec = { user: username, groups, resourceAttributes: { group: '*', resource: '*', verb: '*' } };
-  const { status } = await client.create(SubjectAccessReviews, { metadata: {}, spec });
+  const spec = { user: username, ...identity, resourceAttributes: { group: '*', resource: '*', verb: '*' } };
+  const { status } = await client
+    .with({ timeoutMs: REVIEW_TIMEOUT_MS })
+    .create(SubjectAccessReviews, { metadata: {}, spec });
   return status?.allowed === true;
 }

@@ -1,5 +1,12 @@
 import type { FieldError } from '@yurt/admission';
-import { EDGE_WORKER_LABEL, HOST_NETWORK_LABEL, NODE_POOL_LABEL, poolOf, type CachedNode } from '@yurt/apis';
+import {
+  EDGE_WORKER_LABEL,
+  HOST_NETWORK_LABEL,
+  NODE_POOL_LABEL,
+  poolOf,
+  PREVIOUS_ATTRIBUTES_ANNOTATION,
+  type CachedNode,
+} from '@yurt/apis';
 
 const CONVERSION_ACCOUNT = 'yurt-manager-yurt-node-conversion-controller';
 
@@ -21,6 +28,14 @@ export function membershipErrors(node: CachedNode, stored: CachedNode): FieldErr
     errors.push(labelError(HOST_NETWORK_LABEL, 'cannot be changed, and can be removed only from a node in no pool'));
   }
   return errors;
+}
+
+/** What the record names is taken off a node, so a node that wrote its own could shed any taint or label. */
+export function recordErrors(node: CachedNode, stored: CachedNode, username: string): FieldError[] {
+  const [was, is] = [stored, node].map(({ metadata }) => metadata.annotations?.[PREVIOUS_ATTRIBUTES_ANNOTATION]);
+  if (was === is || !username.startsWith('system:node:')) return [];
+  const field = `metadata.annotations.${PREVIOUS_ATTRIBUTES_ANNOTATION}`;
+  return [{ field, reason: 'FieldValueForbidden', message: 'a node may not change it' }];
 }
 
 /** Whether the update changes the edge label, and its author is not one of those whose job that is. */

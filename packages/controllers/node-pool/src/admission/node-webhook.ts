@@ -10,7 +10,7 @@ import {
 import { ignoreNotFound, labelValueProblem, Nodes } from '@yurt/kube';
 import { allow, read } from '@yurt/runtime';
 import { isClusterAdministrator, SubjectAccessReviews } from './administrators.ts';
-import { EDGE_LABEL_ERROR, membershipErrors, needsAdministrator } from './node-rules.ts';
+import { EDGE_LABEL_ERROR, membershipErrors, needsAdministrator, recordErrors } from './node-rules.ts';
 
 /** It sees every update of every node. Only joining an uncached pool and changing the edge label cost a request. */
 export const nodeWebhook = defineWebhook({
@@ -31,7 +31,10 @@ export const nodeWebhook = defineWebhook({
 
       const isJoining = !oldObject || poolOf(oldObject) !== name;
       const pool = context.cache.of(NodePools).get(name) ?? (isJoining ? await confirmPool(name, context) : undefined);
-      const wanted = { [NODE_POOL_LABEL]: name, ...(pool?.spec?.hostNetwork && { [HOST_NETWORK_LABEL]: 'true' }) };
+      // Validation would refuse a change of a stored value, and so every update of this node.
+      const isHostNetwork =
+        pool?.spec?.hostNetwork && (oldObject?.metadata.labels?.[HOST_NETWORK_LABEL] || 'true') === 'true';
+      const wanted = { [NODE_POOL_LABEL]: name, ...(isHostNetwork && { [HOST_NETWORK_LABEL]: 'true' }) };
       if (Object.entries(wanted).every(([key, value]) => labels?.[key] === value)) return undefined;
       return { ...node, metadata: { ...node.metadata, labels: { ...labels, ...wanted } } };
     },
@@ -39,15 +42,15 @@ export const nodeWebhook = defineWebhook({
   validating: {
     name: 'validate.core.v1.node.openyurt.io',
     operations: ['UPDATE'],
-    async handle({ object: node, oldObject: stored = node, user }, { client, namespace }) {
-      const errors = membershipErrors(node, stored);
+    async handle({ object: node, oldObject: stored = node, user }, { client, log, namespace }) {
+      const errors = [...membershipErrors(node, stored), ...recordErrors(node, stored, user.username)];
       if (needsAdministrator(node, stored, user.username, namespace)) {
-        try {
-          if (!(await isClusterAdministrator(user, client))) errors.push(EDGE_LABEL_ERROR);
-        } catch (error) {
-          // A failure admits the request, which must not undo a refusal that is already certain.
-          if (errors.length === 0) throw error;
-        }
+        // Any other failure would admit the request.
+        const isAllowed = await isClusterAdministrator(user, client).catch((err: unknown) => {
+          log.warn({ err }, 'cannot tell whether a user is an administrator');
+          return false;
+        });
+        if (!isAllowed) errors.push(EDGE_LABEL_ERROR);
       }
       if (errors.length > 0) throw invalid(Nodes, node, errors);
     },
