@@ -229,6 +229,12 @@ it('is not ready, and runs no handler, until what it reads is cached', async () 
   expect(server.readinessProblem()).toBeUndefined();
 });
 
+it('does not wait for an optional input that is not cached yet', async () => {
+  const handle = (_, { cache, warn }) => warn(`secrets: ${cache.of(Secrets).size}`);
+  const { post } = await serve({ handle, spec: { reads: [read(Secrets, { optional: true })] } });
+  expect((await post()).response.warnings).toEqual(['secrets: 0']);
+});
+
 it('answers the request in hand when it stops, and tells the caller to go elsewhere', async () => {
   const [entered, proceed] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
   const { server, post } = await serve({ handle: () => (entered.resolve(), proceed.promise) });

@@ -9,6 +9,7 @@ import {
   CustomResourceDefinitions,
   ignoreNotFound,
   jsonPatch,
+  KubeClient,
   mergePatch,
   MutatingWebhookConfigurations,
   ref,
@@ -20,7 +21,7 @@ import {
 import { createCache, createLogger, FlagValues, Manager } from '@yurt/runtime';
 import { eventually, isWrite, parseMetrics, startControlPlane, type ControlPlane } from '@yurt/testing';
 import { Registry } from 'prom-client';
-import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, it, vi } from 'vitest';
 import { ITEMS, materialOf, parseCertificates } from '../src/certificates/material.ts';
 import { templateOf } from '../src/configuration/plan.ts';
 import {
@@ -503,4 +504,27 @@ it('with a CRD but no configuration, needs no Secret, and leaders of two electio
   for (const replica of replicas) expect((await replica.requests()).filter(isWrite)).toHaveLength(1);
   const { spec } = await plane.client.get(CustomResourceDefinitions, ref(OUR_CRD));
   expect(spec.conversion?.webhook?.clientConfig?.url).toBe('https://localhost:9002/convert');
+});
+
+it('starts and is ready while a patch of its CRD is refused, and goes on trying', async () => {
+  await createCrd('apps.openyurt.io').catch((error) => expect(error.reason).toBe('AlreadyExists'));
+  await install(await makeMaterial(SERVICE_HOST));
+  const replica = await createReplica({ convertedCrds: [OUR_CRD], tuning: { resyncMs: 3_600_000 } });
+  const { patch } = KubeClient.prototype;
+  const refusing = vi.spyOn(KubeClient.prototype, 'patch').mockImplementation(function (resource, object, ...rest) {
+    if (resource !== CustomResourceDefinitions) return patch.call(this, resource, object, ...rest);
+    return patch.call(this, resource, object, mergePatch({ spec: { scope: 'Invalid' } }));
+  });
+  running.push(async () => refusing.mockRestore());
+
+  await replica.start();
+  await eventually(async () => expect(await replica.metric('yurt_webhook_upkeep_errors_total')).toBeGreaterThan(1));
+  expect(replica.upkeep.readinessProblem()).toBeUndefined();
+  expect(JSON.stringify(replica.logs.filter(({ level }) => level === 'warn'))).toContain(OUR_CRD);
+
+  refusing.mockRestore();
+  await eventually(async () => {
+    const { spec } = await plane.client.get(CustomResourceDefinitions, ref(OUR_CRD));
+    expect(spec.conversion?.webhook?.clientConfig?.caBundle).toBe(btoa(await publishedBundle()));
+  });
 });

@@ -16,7 +16,10 @@ export class Cache {
     this.#options = {
       ...options,
       observer: {
-        failed: (informer, error) => observer.failed?.(informer, error),
+        failed: (informer, error) => {
+          observer.failed?.(informer, error);
+          for (const check of this.#waiters) check();
+        },
         listed: (informer) => observer.listed?.(informer),
         stateChanged: (informer) => {
           observer.stateChanged?.(informer);
@@ -51,7 +54,7 @@ export class Cache {
     await Promise.all([whenAborted(signal), ...[...this.#informers.values()].map((informer) => informer.run(signal))]);
   }
 
-  /** Waits for a condition on the informers' states. Rejects with the signal's reason. */
+  /** Waits for a condition on the informers' states and errors. Rejects with the signal's reason. */
   until(condition: () => boolean, signal: AbortSignal): Promise<void> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();

@@ -64,8 +64,10 @@ export class Inputs implements CacheReader {
     return [...this.#informers].flatMap(([source, { state }]) => (state === 'syncing' ? [nameOf(source)] : []));
   }
 
+  /** For a reader that cannot wait long. An optional input reads as empty until its first list arrives. */
   untilSynced(signal: AbortSignal): Promise<void> {
-    return this.#cache.until(() => this.unsynced.length === 0, signal);
+    const isUsable = ({ source, optional }: Input): boolean => optional || this.informer(source).state !== 'syncing';
+    return this.#cache.until(() => this.#inputs.every(isUsable), signal);
   }
 
   assertFresh(): void {

@@ -1,6 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import type { Cache } from '@yurt/informer';
-import { formatDuration, messageOf, onAbort, resourceName, whenAborted, type KubeClient } from '@yurt/kube';
+import {
+  formatDuration,
+  messageOf,
+  onAbort,
+  resourceName,
+  whenAborted,
+  type KubeClient,
+  type Resource,
+} from '@yurt/kube';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Component } from './component.ts';
@@ -29,6 +37,8 @@ export interface ManagerOptions {
   readonly drainTimeoutMs?: number;
 }
 
+/** How much longer than for the built-in resources the start waits for a list that neither arrives nor fails. */
+const CUSTOM_SYNC_MS = 10_000;
 /** A standby is waiting for the lock, which matters more than the last events. */
 const EVENT_FLUSH_MS = 150;
 /** More would not be written in that time anyway. */
@@ -74,13 +84,23 @@ export class Manager {
 
   async #syncCache(stop: AbortSignal): Promise<void> {
     const { cache, log, syncTimeoutMs = 120_000 } = this.#options;
-    const pending = (): Cache['informers'] => cache.informers.filter(({ state }) => state === 'syncing');
+    const syncing = (): Cache['informers'] => cache.informers.filter(({ state }) => state === 'syncing');
+    const pending = (): Cache['informers'] => syncing().filter(({ view }) => !isCustom(view.resource));
     const startedAt = performance.now();
     const synced = await within(
       syncTimeoutMs,
       cache.until(() => pending().length === 0, stop),
     );
-    if (synced) return log.info({ tookMs: Math.round(performance.now() - startedAt) }, 'caches have synced');
+    if (synced) {
+      // A custom resource can be unlistable for reasons of its own, such as its conversion. Only its readers wait on.
+      await within(
+        CUSTOM_SYNC_MS,
+        cache.until(() => syncing().every(({ lastError }) => lastError), stop),
+      );
+      const late = syncing().map(({ view }) => resourceName(view.resource));
+      if (late.length > 0) log.warn({ resources: late }, 'going on without custom resources that are not listed yet');
+      return log.info({ tookMs: Math.round(performance.now() - startedAt) }, 'caches have synced');
+    }
 
     const resources = pending().map(({ view }) => resourceName(view.resource));
     const cause = pending().find(({ lastError }) => lastError)?.lastError;
@@ -137,6 +157,11 @@ export class Manager {
       if (!term.lost.aborted) await term.release();
     }
   }
+}
+
+/** A CRD's group must have a dot, and those under k8s.io are reserved for Kubernetes. */
+function isCustom({ group }: Resource): boolean {
+  return group.includes('.') && !group.endsWith('.k8s.io');
 }
 
 /** For a signal that many requests and waits listen to at once. */

@@ -1,8 +1,16 @@
 import { defineView } from '@yurt/informer';
 import { ConfigMaps, defineResource, Events, mergePatch, objectKey, ref, Secrets, whenAborted } from '@yurt/kube';
-import { eventually, parseMetrics, startControlPlane, startFaultProxy, type ControlPlane } from '@yurt/testing';
+import {
+  eventually,
+  grantRights,
+  parseMetrics,
+  startControlPlane,
+  startFaultProxy,
+  type ControlPlane,
+} from '@yurt/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import {
+  allow,
   answerScrape,
   attemptAll,
   defineController,
@@ -220,6 +228,27 @@ describe.concurrent('a manager', () => {
     const signal = await entered.promise;
     await manager.stop();
     expect(signal.aborted).toBe(true);
+  });
+
+  it('is alone in waiting for a custom resource that cannot be listed, even an optional one', async () => {
+    const { create, start } = await scene();
+    await create('a');
+    const Gizmos = defineResource({ apiVersion: 'test.io/v1', kind: 'Gizmo', plural: 'gizmos', namespaced: false });
+    await grantRights(plane, 'partial', [allow(ConfigMaps, ['list', 'watch'])]);
+    const runs: string[] = [];
+    const manager = await start(
+      [
+        { name: 'reader', reads: [read(Gizmos, { optional: true })], reconcile: async () => void runs.push('reader') },
+        { name: 'other', reconcile: async () => void runs.push('other') },
+      ],
+      { kubeconfig: await plane.kubeconfigFor({ user: 'partial' }) },
+    );
+    await eventually(() => expect(runs).toEqual(['other']));
+    expect(manager.logs).toContainEqual(
+      expect.objectContaining({ level: 'warn', controller: 'reader', resources: ['gizmos.test.io'] }),
+    );
+    await plane.kubectl(['create', 'clusterrolebinding', 'gizmos', '--clusterrole=cluster-admin', '--user=partial']);
+    await eventually(() => expect(runs).toEqual(['other', 'reader']));
   });
 
   it('gives up on a cache that does not fill, naming the cause and logging it once', async () => {

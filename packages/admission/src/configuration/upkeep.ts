@@ -80,6 +80,8 @@ export class WebhookUpkeep implements Component {
   #published = new Set<string>();
   #isPublished = false;
   #lacksCrdRights = false;
+  /** Of the sync in progress. They are retried, but hold back neither the start nor readiness. */
+  #crdFailures: unknown[] = [];
   #lastError?: unknown;
   #onSynced?: () => void;
 
@@ -165,10 +167,12 @@ export class WebhookUpkeep implements Component {
 
   async #work(): Promise<Outcome> {
     try {
+      this.#crdFailures = [];
       await this.#sync();
       this.#isPublished = true;
-      this.#lastError = undefined;
       this.#onSynced?.();
+      if (this.#crdFailures.length > 0) throw this.#crdFailures[0];
+      this.#lastError = undefined;
       return { kind: 'again', afterMs: this.#tuning.resyncMs };
     } catch (err) {
       const failures: unknown[] = err instanceof AggregateError ? err.errors : [err];
@@ -196,7 +200,9 @@ export class WebhookUpkeep implements Component {
     if (!renewed) return;
     if (!this.#isListening) await this.#options.server.start();
     this.#isListening = true;
-    this.#keeper.published(renewed, await this.#publish(found, renewed.material['ca-cert.pem']));
+    const hasWritten = await this.#publish(found, renewed.material['ca-cert.pem']);
+    // A new CA does not begin to settle while a CRD may still lack it.
+    this.#keeper.published(renewed, hasWritten || this.#crdFailures.length > 0);
   }
 
   async #findTargets(): Promise<FoundTarget[]> {
@@ -220,9 +226,10 @@ export class WebhookUpkeep implements Component {
     return found;
   }
 
-  /** A role from before the manager converted anything must not keep it from starting. */
+  /** Admission works without the CRD. A role from before the manager converted anything is not even a failure. */
   #doWithoutCrd(err: unknown): undefined {
-    if (!isForbidden(err)) throw err;
+    if (isConflict(err)) throw err;
+    if (!isForbidden(err)) return void this.#crdFailures.push(err);
     const isNews = !this.#lacksCrdRights && this.#paths.size > 0;
     this.#lacksCrdRights = true;
     this.#options.log[isNews ? 'warn' : 'debug']({ err }, 'may not set up conversion; only stored API versions work');
@@ -235,6 +242,7 @@ export class WebhookUpkeep implements Component {
     const leadership = this.#leadership?.signal.aborted ? undefined : this.#leadership;
     const client = this.#options.client.with({ signal, fence: leadership?.fence });
     const destination = this.#destination(bundle);
+    const published = new Set(found.map(({ object }) => object.metadata.uid));
     let hasWritten = false;
     await attemptAll(
       found.map((target) => async () => {
@@ -253,13 +261,16 @@ export class WebhookUpkeep implements Component {
               if (!isCrd(target)) throw error;
               return this.#doWithoutCrd(error);
             });
-          if (!written) return;
+          if (!written) {
+            if (!this.#published.has(uid)) published.delete(uid);
+            return;
+          }
           hasWritten = true;
           log.info({ kind: resource.kind, name }, 'updated how the API server calls the webhooks');
         }
       }),
     );
-    this.#published = new Set(found.map(({ object }) => object.metadata.uid));
+    this.#published = published;
     return hasWritten;
   }
 
