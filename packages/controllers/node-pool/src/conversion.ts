@@ -66,14 +66,28 @@ function fromStored({ spec, status, ...rest }: NodePool): NodePoolV1beta1 {
     },
     { [HOST_NETWORK_ANNOTATION]: shownAnnotation(carried), [CARRIED_ANNOTATION]: JSON.stringify(carried) },
   );
-  const bytes = Buffer.byteLength(
-    Object.entries(pool.metadata.annotations ?? {})
-      .flat()
-      .join(''),
-  );
-  if (bytes <= MAX_ANNOTATION_BYTES) return pool;
+  if (excessOf(pool) <= 0) return pool;
   // A failure here would fail every list that holds this pool. So it can be read, and only writing it back fails.
-  return annotate(pool, { [CARRIED_ANNOTATION]: JSON.stringify({ tooLarge: true } satisfies Carried) });
+  return withRoom(annotate(pool, { [CARRIED_ANNOTATION]: JSON.stringify({ tooLarge: true } satisfies Carried) }));
+}
+
+const bytesOf = (texts: readonly string[]): number => Buffer.byteLength(texts.join(''));
+
+function excessOf({ metadata }: NodePoolV1beta1): number {
+  return bytesOf(Object.entries(metadata.annotations ?? {}).flat()) - MAX_ANNOTATION_BYTES;
+}
+
+/** Hides the largest annotations until the marker fits. Without it, a write would reset the v1beta2 fields. */
+function withRoom(pool: NodePoolV1beta1): NodePoolV1beta1 {
+  const largestFirst = Object.entries(pool.metadata.annotations ?? {})
+    .filter(([name]) => name !== CARRIED_ANNOTATION)
+    .toSorted((a, b) => bytesOf(b) - bytesOf(a));
+  let shown = pool;
+  for (const [name] of largestFirst) {
+    if (excessOf(shown) <= 0) break;
+    shown = annotate(shown, { [name]: undefined });
+  }
+  return shown;
 }
 
 function toStored(pool: NodePoolV1beta1, { hasHostNetworkField }: { readonly hasHostNetworkField: boolean }): NodePool {

@@ -113,6 +113,15 @@ describe.each(OLDER)('through %s', (version) => {
     expect(stored).toEqual(pool('v1beta2', { type: 'Edge', ...DEFAULTS }));
   });
 
+  it.each([0, 43, 44])('a pool with %i bytes of annotations to spare stays within the limit', (spare) => {
+    const annotations = { a: 'b', big: 'x'.repeat(256 * 1024 - 'abbig'.length - spare) };
+    const older = to(version, pool('v1beta2', { type: 'Edge', ...DEFAULTS }, annotations));
+    expect(Object.entries(older.metadata.annotations).flat().join('').length).toBeLessThanOrEqual(256 * 1024);
+    expect(older.metadata.annotations.a).toBe('b');
+    expect('big' in older.metadata.annotations).toBe(spare === 44);
+    expect(() => to('v1beta2', older)).toThrow('write it as v1beta2');
+  });
+
   it('a pool too large to carry can be read, but not written back', () => {
     const older = to(
       version,
