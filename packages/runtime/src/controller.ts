@@ -74,6 +74,8 @@ export interface ControllerSpec<T extends KubeObject, State> {
   only?(object: T): boolean;
   /** Which of their updates matter. */
   when?(before: T, after: T): boolean;
+  /** Keys that get a run at the start even if nothing has them, so that `gone` can create the object. */
+  readonly startKeys?: readonly string[];
   readonly watches?: readonly Watch[];
   readonly reads?: readonly Input[];
 

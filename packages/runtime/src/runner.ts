@@ -68,6 +68,7 @@ export class Runner {
     if (!(await this.#untilFresh())) return;
 
     const subscriptions = this.#subscribe();
+    for (const key of this.#controller.startKeys ?? []) this.#queue.add(key, { priority: 'low' });
     this.#queue.start();
     log.info('the controller has started');
     const loops = runLoops(this.#controller.loops ?? [], this.#inputs, { ...this.#context, stopping: this.#stopping });

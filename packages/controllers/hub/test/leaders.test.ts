@@ -64,6 +64,11 @@ const expectRules = (rules) =>
 const warningsOn = async (name) =>
   (await client.list(Events, { fieldSelector: `involvedObject.name=${name}` })).map(({ reason }) => reason);
 
+it('creates the multiplexer role in a cluster with no pools', async () => {
+  expect(await client.list(NodePools)).toEqual([]);
+  await eventually(async () => expect(await client.find(ClusterRoles, ROLE)).toBeDefined());
+});
+
 describe.concurrent('leaders and their ConfigMap', () => {
   it('follows labels, addresses and readiness, and clears the leaders when election is turned off', async () => {
     await addMember('a', 'shop', '10.0.0.1', { hub: 'yes' });

@@ -13,6 +13,7 @@ export const hubLeaderRbac = defineController({
   summary: 'Lets hub leaders list and watch the resources that their pools share',
   workers: workersFlag('hubleaderrbac', 1),
   for: defineView(ClusterRoles, { fieldSelector: `metadata.name=${ROLE}` }),
+  startKeys: [ROLE],
   watches: [
     watch(NodePools, () => ROLE, { when: (before, after) => !isDeepStrictEqual(entriesOf(before), entriesOf(after)) }),
   ],
