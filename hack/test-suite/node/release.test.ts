@@ -131,6 +131,18 @@ it('is called as a webhook through its Service', async () => {
   await eventually(async () => expect(await admittedAffinity()).toContain(HOST_NETWORK_LABEL));
 });
 
+it('admits and converts a NodePool through its Service', async () => {
+  const pool = {
+    apiVersion: 'apps.openyurt.io/v1beta1',
+    kind: 'NodePool',
+    metadata: { name: 'site' },
+    spec: { hostNetwork: true },
+  };
+  await eventually(() => plane.kubectl(['apply', '--validate=false', '--filename=-'], { input: JSON.stringify(pool) }));
+  const { spec } = JSON.parse(await plane.kubectl(['get', 'nodepool/site', '--output=json']));
+  expect(spec).toMatchObject({ type: 'Edge', hostNetwork: true, leaderReplicas: 1 });
+});
+
 it("is not asked about its own Service's endpoints, where it could be the one that has gone", async () => {
   const asked = async () => {
     const metrics = await Promise.all((await managers()).map((it) => scrapeMetrics(metricsUrl(it))));

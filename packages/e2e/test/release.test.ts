@@ -1,5 +1,6 @@
 import { mkdtempSync } from 'node:fs';
 import path from 'node:path';
+import { NodePools } from '@yurt/apis';
 import { Leases, mergePatch, Pods, ref, Secrets } from '@yurt/kube';
 import { eventually, pod, startChild, startControlPlane, type ControlPlane } from '@yurt/testing';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
@@ -29,8 +30,8 @@ async function releasedObjects() {
   return Object.fromEntries(items.map(({ kind, metadata }) => [`${kind}/${metadata.name}`, metadata.uid]));
 }
 
-/** Runs the Deployment's command line until it leads. */
-async function leadOnce() {
+/** Runs the Deployment's command line until it leads and `check` passes. */
+async function leadOnce(check = async () => {}) {
   const balancer = await Balancer.start();
   plane.beforeStop(() => balancer.stop());
   const account = { namespace: 'kube-system', name: 'yurt-manager' };
@@ -39,6 +40,7 @@ async function leadOnce() {
   const { args: flags } = await containerOf('deployment/yurt-manager');
   const manager = await startReplica(plane, { account, flags, balancer }, { env: { WEBHOOK_HOST: undefined } });
   await Promise.all([manager.ready(), manager.logged('became leader')]);
+  await manager.child.waitUntil(check);
   await manager.child.stop();
 }
 
@@ -50,6 +52,9 @@ describe("a release of OpenYurt's chart", () => {
     await leadOnce();
     certificates = (await plane.client.get(Secrets, SECRET)).data;
     await helm(plane, 'uninstall', 'yurt-manager');
+    const poolScopeMetadata = [{ group: '', version: 'v1', resource: 'services' }];
+    const spec = { type: 'Edge', leaderElectionStrategy: 'random', poolScopeMetadata };
+    await eventually(() => plane.client.create(NodePools, { metadata: { name: 'site' }, spec }));
   });
 
   afterEach(() => helm(plane, 'uninstall', 'yurt-manager'));
@@ -83,9 +88,9 @@ describe("a release of OpenYurt's chart", () => {
     expect(container.image).toMatch(/^registry\.example\/yurt-manager:/);
     expect(container.readinessProbe.initialDelaySeconds).toBeUndefined();
     expect((await get('configmap/yurt-hub-cfg')).data.cache_agents).toBe('agent');
-    expect((await get('clusterrole/yurt-hub-multiplexer')).rules).toEqual(poolRules);
 
-    await leadOnce();
+    // Applied on the client, the upgrade empties this role, whose rules OpenYurt's chart owned.
+    await leadOnce(async () => expect((await get('clusterrole/yurt-hub-multiplexer')).rules).toEqual(poolRules));
     expect((await plane.client.get(Secrets, SECRET)).data).toEqual(certificates);
     expect(await plane.client.get(Leases, LEASE)).toMatchObject({
       metadata: { uid: lease.metadata.uid },
