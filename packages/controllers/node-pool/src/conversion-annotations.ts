@@ -31,7 +31,8 @@ const int32: Check = (value) => typeof value === 'number' && value === (value | 
 const stringMap: Check = (value) => isRecord(value) && Object.values(value).every(string);
 const time: Check = (value) => {
   const day = typeof value === 'string' ? TIME.exec(value)?.[1] : undefined;
-  return day !== undefined && new Date(day).toJSON()?.startsWith(day) === true;
+  // Date takes 30 February for a day in March.
+  return day !== undefined && !Number.isNaN(Date.parse(day)) && new Date(day).toISOString().startsWith(day);
 };
 
 function listOf(item: Check): Check {

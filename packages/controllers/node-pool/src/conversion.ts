@@ -71,7 +71,7 @@ function fromStored({ spec, status, ...rest }: NodePool): NodePoolV1beta1 {
   return withRoom(annotate(pool, { [CARRIED_ANNOTATION]: JSON.stringify({ tooLarge: true } satisfies Carried) }));
 }
 
-const bytesOf = (texts: readonly string[]): number => Buffer.byteLength(texts.join(''));
+const bytesOf = (texts: readonly (string | undefined)[]): number => Buffer.byteLength(texts.join(''));
 
 function excessOf({ metadata }: NodePoolV1beta1): number {
   return bytesOf(Object.entries(metadata.annotations ?? {}).flat()) - MAX_ANNOTATION_BYTES;
