@@ -1,5 +1,5 @@
 import { NodeBuckets, NodePools } from '@yurt/apis';
-import { ConfigMaps, Endpoints, EndpointSlices, mergePatch, ref, Services } from '@yurt/kube';
+import { ConfigMaps, Endpoints, EndpointSlices, mergePatch, Namespaces, ref, Services } from '@yurt/kube';
 import { startControllers } from '@yurt/runtime/testing';
 import { eventually, grantRights, installCrds, startControlPlane } from '@yurt/testing';
 import { afterAll, beforeAll, expect, it } from 'vitest';
@@ -72,9 +72,9 @@ const touched = () =>
     .toSorted();
 
 /** Resolves when both controllers have looked at every Service. */
-async function restart() {
+async function restart(options = {}) {
   await manager?.stop();
-  manager = await startControllers({ kubeconfig, controllers });
+  manager = await startControllers({ kubeconfig, controllers, ...options });
   const runs = (key) => manager.logs.filter((line) => line.msg === 'reconciled' && line.key === key).length;
   const services = await client.list(Services);
   await eventually(() => {
@@ -163,4 +163,47 @@ it('writes nothing at a second start, and touches once for a burst of changes to
     ]),
   );
   expect(touched()).toEqual(['pooled', 'zoned']);
+});
+
+/** Its Endpoints and its slice are there first, and nothing else writes them. */
+async function addAnnotatedService(name) {
+  const labels = { 'kubernetes.io/service-name': name, 'endpointslice.kubernetes.io/skip-mirror': 'true' };
+  const metadata = { name, namespace: 'default', labels };
+  await client.create(Endpoints, { metadata });
+  await client.create(EndpointSlices, { metadata, addressType: 'IPv4', endpoints: [] });
+  await client.create(Services, {
+    metadata: { ...metadata, annotations: { [TOPOLOGY]: 'x' } },
+    spec: { ports: [{ port: 80 }] },
+  });
+}
+const untilRetried = (name) =>
+  eventually(() => {
+    const failures = manager.logs.filter(({ key, result }) => key === `default/${name}` && result === 'error');
+    expect(failures.length).toBeGreaterThan(4);
+  });
+const touchesOf = (name) => touched().filter((each) => each === name).length;
+
+it('touches a Service that is created with the annotation once', async () => {
+  await addAnnotatedService('born');
+  await expectRecorded('born', 'x');
+  expect(touchesOf('born')).toBe(2);
+});
+
+it('retries only the record while that is refused', async () => {
+  await client.patch(ConfigMaps, LEDGER, mergePatch({ immutable: true }));
+  await addAnnotatedService('refused');
+  await untilRetried('refused');
+  await client.delete(ConfigMaps, LEDGER);
+  await expectRecorded('refused', 'x');
+  expect(touchesOf('refused')).toBe(2);
+});
+
+it('signals from memory while its record cannot be created', async () => {
+  await restart({ namespace: 'later' });
+  await addAnnotatedService('early');
+  await untilRetried('early');
+  await eventually(() => expect(touchesOf('early')).toBe(2));
+  await client.create(Namespaces, ref('later'));
+  await eventually(async () => expect((await recorded(ref(LEDGER.metadata.name, 'later')))['default.early']).toBe('x'));
+  expect(touchesOf('early')).toBe(2);
 });
