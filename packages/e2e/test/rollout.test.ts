@@ -112,7 +112,7 @@ it('starts no write when it is continued after being frozen past its lease', asy
   const { namespace, nodesServing, release } = await deploy(12, '100%');
   const proxy = await startFaultProxy(plane);
   // The deletions queue for tokens, so most are still to be sent, and overdue when the process wakes.
-  const args = [...SHORT_LEASE, '--rest-config-qps=1', '--rest-config-burst=1'];
+  const args = [...SHORT_LEASE, `--controllers=${UPDATER}`, '--rest-config-qps=1', '--rest-config-burst=1'];
   const leader = await startManager(plane, { namespace, server: proxy.url, args });
   await leader.logged('became leader');
   const successor = await startManager(plane, { namespace, args: ['--controllers='] });
