@@ -2,6 +2,25 @@
 export const UPDATE_STRATEGY_ANNOTATION = 'apps.openyurt.io/update-strategy';
 export const MAX_UNAVAILABLE_ANNOTATION = 'apps.openyurt.io/max-unavailable';
 
+/** Our own, on a DaemonSet. A window may also be on a Node or a NodePool, and the manager writes the state. */
+export const ROLLOUT_ANNOTATIONS = {
+  paused: 'yurt-manager/paused',
+  maxFailures: 'yurt-manager/max-failures',
+  progressDeadline: 'yurt-manager/progress-deadline',
+  soak: 'yurt-manager/soak',
+  onFailure: 'yurt-manager/on-failure',
+  waves: 'yurt-manager/waves',
+  maxUnavailablePerPool: 'yurt-manager/max-unavailable-per-pool',
+  prePull: 'yurt-manager/pre-pull',
+  maxPulls: 'yurt-manager/max-pulls',
+  window: 'yurt-manager/window',
+  ignoreWindows: 'yurt-manager/ignore-windows',
+  state: 'yurt-manager/rollout-state',
+} as const;
+
+/** On an outdated pod of a rolling update: whether the next version's images are on its node. */
+export const PRE_PULLED = 'yurt-manager/PrePulled';
+
 /** On a pod in OTA mode: whether a newer template is waiting, and whether its images are on the node. */
 export const POD_NEED_UPGRADE = 'PodNeedUpgrade';
 export const POD_IMAGE_READY = 'PodImageReady';

@@ -5,6 +5,7 @@ import {
   LEGACY_AUTONOMY_ANNOTATIONS,
   NOT_READY_TAINT,
   PREVIOUS_ATTRIBUTES_ANNOTATION,
+  ROLLOUT_ANNOTATIONS,
   UNREACHABLE_TAINT,
 } from './names.ts';
 import { pick } from './pick.ts';
@@ -27,7 +28,12 @@ export interface CachedNode extends KubeObject {
   };
 }
 
-const ANNOTATIONS = [AUTONOMY_DURATION_ANNOTATION, ...LEGACY_AUTONOMY_ANNOTATIONS, PREVIOUS_ATTRIBUTES_ANNOTATION];
+const ANNOTATIONS = [
+  AUTONOMY_DURATION_ANNOTATION,
+  ...LEGACY_AUTONOMY_ANNOTATIONS,
+  ROLLOUT_ANNOTATIONS.window,
+  PREVIOUS_ATTRIBUTES_ANNOTATION,
+];
 
 /** Ours, and those that the node got from its pool, so that an edit to one is noticed. */
 function keptAnnotations(annotations: StringMap | undefined): StringMap | undefined {

@@ -9,7 +9,13 @@ import {
   type PodCondition,
   type StringMap,
 } from '@yurt/kube';
-import { MIRROR_POD_ANNOTATION, ORIGINAL_TOLERATION_ANNOTATIONS, POD_IMAGE_READY, POD_NEED_UPGRADE } from './names.ts';
+import {
+  MIRROR_POD_ANNOTATION,
+  ORIGINAL_TOLERATION_ANNOTATIONS,
+  POD_IMAGE_READY,
+  POD_NEED_UPGRADE,
+  PRE_PULLED,
+} from './names.ts';
 import { pick } from './pick.ts';
 import { share } from './share.ts';
 
@@ -18,6 +24,7 @@ export interface CachedPod extends KubeObject {
   readonly metadata: KubeObject['metadata'] & {
     readonly creationTimestamp?: string;
     readonly deletionTimestamp?: string;
+    readonly deletionGracePeriodSeconds?: number;
     readonly labels?: StringMap;
     readonly annotations?: StringMap;
     readonly ownerReferences?: readonly Pick<OwnerReference, 'kind' | 'name' | 'uid' | 'controller'>[];
@@ -26,7 +33,7 @@ export interface CachedPod extends KubeObject {
   readonly status?: {
     readonly conditions?: readonly Pick<
       PodCondition,
-      'type' | 'status' | 'reason' | 'message' | 'lastTransitionTime'
+      'type' | 'status' | 'reason' | 'message' | 'lastTransitionTime' | 'lastProbeTime'
     >[];
     /** Only enough to tell a crash loop. */
     readonly containerStatuses?: readonly ContainerStatus[];
@@ -40,7 +47,13 @@ interface ContainerStatus {
 const CRASH_LOOP = 'CrashLoopBackOff';
 const ANNOTATIONS = [MIRROR_POD_ANNOTATION, ...Object.values(ORIGINAL_TOLERATION_ANNOTATIONS)];
 const LABELS = ['controller-revision-hash', 'pod-template-generation'];
-const CONDITIONS: ReadonlySet<string> = new Set(['Ready', 'ContainersReady', POD_NEED_UPGRADE, POD_IMAGE_READY]);
+const CONDITIONS: ReadonlySet<string> = new Set([
+  'Ready',
+  'ContainersReady',
+  POD_NEED_UPGRADE,
+  POD_IMAGE_READY,
+  PRE_PULLED,
+]);
 
 export const CachedPods = defineView(Pods, {
   listFromWatchCache: true,
@@ -52,6 +65,7 @@ export const CachedPods = defineView(Pods, {
       resourceVersion: metadata.resourceVersion,
       creationTimestamp: metadata.creationTimestamp,
       deletionTimestamp: metadata.deletionTimestamp,
+      deletionGracePeriodSeconds: metadata.deletionGracePeriodSeconds,
       labels: share(pick(metadata.labels, LABELS)),
       annotations: share(pick(metadata.annotations, ANNOTATIONS)),
       ownerReferences: share(
@@ -72,12 +86,13 @@ export const CachedPods = defineView(Pods, {
     status: {
       conditions: status?.conditions
         ?.filter(({ type }) => CONDITIONS.has(type))
-        .map(({ type, status, reason, message, lastTransitionTime }) => ({
+        .map(({ type, status, reason, message, lastTransitionTime, lastProbeTime }) => ({
           type,
           status,
           reason,
           message,
           lastTransitionTime,
+          ...(type === PRE_PULLED && { lastProbeTime }),
         })),
       containerStatuses: isCrashLooping({ status }) ? [{ state: { waiting: { reason: CRASH_LOOP } } }] : undefined,
     },

@@ -9,6 +9,7 @@ export * from './kinds.ts';
 export * from './objects.ts';
 export * from './patches.ts';
 export { defineResource, pathOf, resourceName, type Resource } from './resource.ts';
+export * from './selector-syntax.ts';
 export * from './selectors.ts';
 export * from './timers.ts';
 export * from './token-bucket.ts';

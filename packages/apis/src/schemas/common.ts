@@ -19,13 +19,10 @@ export const labelSelector = z
         z.object({
           key: z.string().describe('The label that is tested.'),
           operator: z.string().describe('In, NotIn, Exists or DoesNotExist.'),
-          values: z
-            .array(z.string())
-            .optional()
-            .meta({
-              description: 'Required for In and NotIn, and empty otherwise.',
-              'x-kubernetes-list-type': 'atomic',
-            }),
+          values: z.array(z.string()).optional().meta({
+            description: 'Required for In and NotIn, and empty otherwise.',
+            'x-kubernetes-list-type': 'atomic',
+          }),
         }),
       )
       .optional()

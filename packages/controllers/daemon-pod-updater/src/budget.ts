@@ -1,10 +1,13 @@
 import { MAX_UNAVAILABLE_ANNOTATION } from '@yurt/apis';
 import type { DaemonSet } from '@yurt/kube';
 
-/** How many ready nodes may be without a working pod. */
-export interface Budget {
+export interface Amount {
   readonly amount: number;
   readonly unit: 'nodes' | 'percent';
+}
+
+/** How many ready nodes may be without a working pod. */
+export interface Budget extends Amount {
   /** Why the annotation was not taken at its word. */
   readonly caveat?: 'zero' | 'invalid';
 }
@@ -22,6 +25,6 @@ export function budgetOf({ metadata }: DaemonSet): Budget {
   return { amount: 0, unit: 'nodes', caveat: 'invalid' };
 }
 
-export function nodesAllowed({ amount, unit }: Budget, fleetSize: number): number {
+export function nodesAllowed({ amount, unit }: Amount, fleetSize: number): number {
   return unit === 'percent' ? Math.ceil((amount * fleetSize) / 100) : amount;
 }

@@ -1,4 +1,13 @@
-import { daemonNodeOf, hasOutageTaint, isNodeReady, isPodReady, type CachedNode, type CachedPod } from '@yurt/apis';
+import {
+  daemonNodeOf,
+  hasOutageTaint,
+  isNodeReady,
+  isPodReady,
+  type CachedNode,
+  type CachedPod,
+  type NodeLease,
+  type NodePool,
+} from '@yurt/apis';
 import { compareNames, conditionOf, isTerminating, type DaemonSet } from '@yurt/kube';
 import type { History, Verdict } from '@yurt/revisions';
 
@@ -18,6 +27,10 @@ export interface Fleet {
   /** The pods that the DaemonSet controls. */
   readonly pods: readonly CachedPod[];
   readonly nodes: { get(name: string): CachedNode | undefined };
+  /** By node name. A node without one is not waited for. */
+  readonly leases?: { get(node: string): NodeLease | undefined };
+  readonly pools?: { get(name: string): NodePool | undefined };
+  readonly membersOf?: (pool: string) => readonly CachedNode[];
   readonly now: number;
   /** By pod uid. An onlooker has none. */
   readonly deletions?: ReadonlyMap<string, Deletion>;
@@ -42,7 +55,9 @@ export interface NodeVerdict {
   readonly state: NodeState;
   /** Its pod, if it has exactly one that is not terminating. */
   readonly pod?: CachedPod;
-  /** Whether that pod runs the present template. */
+  /** An outdated pod that is terminating. */
+  readonly leaving?: CachedPod;
+  /** Whether `pod` runs the present template. */
   readonly revision?: Verdict;
   /** When time alone will make it available. */
   readonly availableAt?: number;
@@ -51,18 +66,26 @@ export interface NodeVerdict {
 /** One verdict for each node that has a pod of the DaemonSet, by node name. */
 export function surveyNodes(fleet: Fleet): NodeVerdict[] {
   const podsByNode = new Map<string, CachedPod[]>();
+  const leaving = new Map<string, CachedPod>();
   for (const pod of fleet.pods) {
     const node = daemonNodeOf(pod);
     if (node === undefined) continue;
     const pods = podsByNode.get(node) ?? [];
     if (!isTerminating(pod)) pods.push(pod);
+    else if (fleet.history.judge(pod) === 'outdated') leaving.set(node, pod);
     podsByNode.set(node, pods);
   }
   return [...podsByNode]
     .sort(([a], [b]) => compareNames(a, b))
     .map(([node, pods]) => {
       const pod = pods.length === 1 ? pods[0] : undefined;
-      return { node, pod, revision: pod && fleet.history.judge(pod), ...stateOf(fleet, fleet.nodes.get(node), pod) };
+      return {
+        node,
+        pod,
+        leaving: leaving.get(node),
+        revision: pod && fleet.history.judge(pod),
+        ...stateOf(fleet, fleet.nodes.get(node), pod),
+      };
     });
 }
 

@@ -46,6 +46,7 @@ export function pod(
 
 export function node(ready = 'True', tainted = false) {
   return {
+    metadata: {},
     spec: { taints: tainted ? [{ key: 'node.kubernetes.io/unreachable', effect: 'NoSchedule' }] : [] },
     status: { conditions: [{ type: 'Ready', status: ready }] },
   };

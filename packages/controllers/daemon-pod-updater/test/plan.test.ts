@@ -56,7 +56,7 @@ describe('the budget', () => {
 
 describe('a node that is away', () => {
   it('counts towards a percentage and uses none of it', () => {
-    const nodes = { ...all(names(6), node('Unknown')), n000: node('False'), n001: {} };
+    const nodes = { ...all(names(6), node('Unknown')), n000: node('False'), n001: { metadata: {} } };
     expect(deleted(outdated(10), { budget: '50%', nodes })).toEqual(['n006', 'n007', 'n008', 'n009']);
   });
 

@@ -1,7 +1,6 @@
-import { boundNodeOf, CachedNodes, CachedPods, type CachedNode, type CachedPod } from '@yurt/apis';
+import { boundNodeOf, CachedNodes, CachedPods, type CachedNode, type CachedPod, NodeLeases } from '@yurt/apis';
 import { keyOf, Leases, Nodes, Pods, type PatchBody } from '@yurt/kube';
 import { allow, defineController, read, watch, workersFlag, type CacheReader } from '@yurt/runtime';
-import { NodeLeases } from './leases.ts';
 import { Monitor } from './monitor.ts';
 import { distrustsNewPods, needsMark, planLabels, planNoSchedule } from './plan.ts';
 import { lifecycleFlags } from './settings.ts';

@@ -1,6 +1,5 @@
-import type { CachedNode } from '@yurt/apis';
+import { type CachedNode, LEASE_NAMESPACE, type NodeLease } from '@yurt/apis';
 import { conditionOf, objectKey } from '@yurt/kube';
-import { LEASE_NAMESPACE, type NodeLease } from './leases.ts';
 import { isEvicting } from './plan.ts';
 import type { Settings } from './settings.ts';
 import { isCounted, zoneKeyOf } from './zones.ts';

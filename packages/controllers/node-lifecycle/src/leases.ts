@@ -1,20 +1,5 @@
-import { defineView } from '@yurt/informer';
-import { Leases, ref, type KubeClient, type KubeObject } from '@yurt/kube';
-
-export const LEASE_NAMESPACE = 'kube-node-lease';
-
-export interface NodeLease extends KubeObject {
-  readonly spec?: { readonly renewTime?: string };
-}
-
-export const NodeLeases = defineView(Leases, {
-  namespace: LEASE_NAMESPACE,
-  batchMs: 500,
-  subset: ({ metadata: { name, namespace, uid, resourceVersion }, spec }): NodeLease => ({
-    metadata: { name, namespace, uid, resourceVersion },
-    spec: { renewTime: spec?.renewTime },
-  }),
-});
+import { LEASE_NAMESPACE, type NodeLease } from '@yurt/apis';
+import { Leases, ref, type KubeClient } from '@yurt/kube';
 
 /** A list is one turn at the rate limit however many nodes it settles, but it carries every Lease. */
 const MAX_SINGLE_READS = 10;

@@ -1,8 +1,8 @@
-import { CachedNodes, type CachedNode } from '@yurt/apis';
+import { CachedNodes, type CachedNode, NodeLeases, type NodeLease } from '@yurt/apis';
 import { Nodes, type PatchBody, type Taint } from '@yurt/kube';
 import { attemptAll, StaleCacheError, type Environment, type LoopContext, type Requeue } from '@yurt/runtime';
 import type { NodeHealth } from './health.ts';
-import { NodeLeases, readLeases, type NodeLease } from './leases.ts';
+import { readLeases } from './leases.ts';
 import { PodMarker } from './marker.ts';
 import { LifecycleMetrics } from './metrics.ts';
 import { NodeWriter } from './node-writer.ts';

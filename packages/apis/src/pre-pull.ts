@@ -1,0 +1,33 @@
+import { conditionOf } from '@yurt/kube';
+import { PRE_PULLED } from './names.ts';
+import { tokenOf } from './pod-conditions.ts';
+import type { CachedPod } from './pods.ts';
+
+/** The reasons of the condition by which the updater asks for a download, and the preheat controller answers. */
+export const PRE_PULL_REASONS = {
+  pulling: 'Pulling',
+  retrying: 'Retrying',
+  failed: 'PullFailed',
+  done: 'Pulled',
+} as const;
+
+export interface PrePull {
+  readonly phase: keyof typeof PRE_PULL_REASONS;
+  /** When it was first asked for. */
+  readonly startedAt: number;
+  /** When the last attempt ended. */
+  readonly endedAt?: number;
+}
+
+const PHASES = new Map<string | undefined, PrePull['phase']>(
+  Object.entries(PRE_PULL_REASONS).map(([phase, reason]) => [reason, phase as PrePull['phase']]),
+);
+
+/** How the download of this version's images stands on a pod's node, if one was asked for. */
+export function prePullOf(pod: CachedPod, version: string | undefined): PrePull | undefined {
+  const condition = conditionOf(pod, PRE_PULLED);
+  const phase = PHASES.get(condition?.reason);
+  const startedAt = Date.parse(condition?.lastTransitionTime ?? '');
+  if (!phase || Number.isNaN(startedAt) || tokenOf(pod, PRE_PULLED) !== version) return undefined;
+  return { phase, startedAt, endedAt: Date.parse(condition?.lastProbeTime ?? '') || undefined };
+}

@@ -1,0 +1,106 @@
+import type { CachedPod } from '@yurt/apis';
+import { nodesAllowed } from '../budget.ts';
+import type { Policy } from '../policy.ts';
+import { isOnline, type Fleet } from '../survey.ts';
+import type { Tally } from './failures.ts';
+import type { Progress } from './progress.ts';
+
+export type Outdated = Progress & { readonly pod: CachedPod };
+
+/** One budget: the fleet's, or a pool's. */
+export interface Room {
+  readonly allowed: number;
+  readonly used: number;
+  /** The part of `used` that failed nodes hold. */
+  readonly failed: number;
+}
+
+export interface Rooms {
+  readonly fleet: Room;
+  /** Empty without a budget per pool. */
+  readonly pools: ReadonlyMap<string, Room>;
+}
+
+export interface RoomFacts {
+  readonly fleet: Fleet;
+  readonly policy: Policy;
+  readonly nodes: readonly Progress[];
+  readonly tally: Tally;
+  readonly allowed: number;
+  readonly vacant: number;
+  readonly openWaves: number;
+}
+
+export function isOutdated(node: Progress): node is Outdated {
+  return node.revision === 'outdated';
+}
+
+/** Whether a node is, or may be, without a working pod on this rollout's account. */
+function usesBudget(node: Progress, { fleet, tally, openWaves }: RoomFacts): boolean {
+  if (tally.isAccepted(node)) return false;
+  // A release that knocks nodes offline must not free its own budget.
+  if (node.state === 'offline') return node.failure !== undefined && !tally.isTolerated(node);
+  // Or the broken pods of a later wave would keep the fix from the first one.
+  if (isOutdated(node) && node.wave >= openWaves && node.state !== 'replacing') return false;
+  const isInDoubt = node.pod && fleet.deletions?.get(node.pod.metadata.uid) === 'unconfirmed';
+  return node.state !== 'available' || Boolean(node.awaitsHeartbeat || isInDoubt);
+}
+
+export function measureRooms(facts: RoomFacts): Rooms {
+  const { fleet, policy, nodes, allowed, vacant } = facts;
+  const roomOf = (members: readonly Progress[], size: number, missing: number): Room => {
+    const users = members.filter((node) => usesBudget(node, facts));
+    return { allowed: size, used: users.length + missing, failed: users.filter(({ failure }) => failure).length };
+  };
+
+  const pools = new Map<string, Room>();
+  const { maxUnavailablePerPool: budget } = policy;
+  if (budget) {
+    const byPool = new Map<string, Progress[]>();
+    for (const node of nodes)
+      if (node.pool) (byPool.get(node.pool) ?? byPool.set(node.pool, []).get(node.pool))?.push(node);
+    for (const [pool, members] of byPool) {
+      // Only the count of nodes between two pods is known, so any member without a pod may be one.
+      const names = new Set(members.map(({ node }) => node));
+      const suspects = (vacant > 0 ? fleet.membersOf?.(pool) : [])?.filter(
+        (node) => !names.has(node.metadata.name) && isOnline(node, fleet.daemonSet),
+      );
+      const missing = Math.min(vacant, suspects?.length ?? vacant);
+      pools.set(pool, roomOf(members, nodesAllowed(budget, members.length + missing), missing));
+    }
+  }
+  return { fleet: roomOf(nodes, allowed, vacant), pools };
+}
+
+/** Which of the pods whose turn it may be go now, in order. */
+export function spendRoom(candidates: readonly Outdated[], rooms: Rooms, facts: RoomFacts): CachedPod[] {
+  const left = new Map([rooms.fleet, ...rooms.pools.values()].map((room) => [room, room.allowed - room.used]));
+  const roomsOf = ({ pool }: Progress): Room[] => {
+    const own = pool === undefined ? undefined : rooms.pools.get(pool);
+    return own ? [rooms.fleet, own] : [rooms.fleet];
+  };
+  const change = (node: Progress, by: number): void =>
+    roomsOf(node).forEach((room) => left.set(room, (left.get(room) ?? 0) + by));
+
+  // Nothing is lost by replacing a broken pod, so it needs no room. It still takes some from the healthy.
+  const broken = candidates.filter(({ state }) => state === 'down');
+  const working = candidates.filter(({ state }) => state !== 'down');
+  // Those that may be unavailable already go first, and an available pod only when all of them fit.
+  const doubtful = working.filter((node) => usesBudget(node, facts));
+  const isInDoubt = ({ pod }: Outdated): number =>
+    Number(facts.fleet.deletions?.get(pod.metadata.uid) === 'unconfirmed');
+  doubtful.sort((a, b) => isInDoubt(b) - isInDoubt(a));
+  for (const node of doubtful) change(node, 1);
+
+  const chosen = [...broken];
+  for (const node of doubtful) {
+    if (roomsOf(node).every((room) => (left.get(room) ?? 0) > 0)) chosen.push(node);
+    change(node, -1);
+  }
+  for (const node of working) {
+    if (usesBudget(node, facts) || !roomsOf(node).every((room) => (left.get(room) ?? 0) > 0)) continue;
+    chosen.push(node);
+    change(node, -1);
+  }
+  return chosen.map(({ pod }) => pod);
+}
