@@ -38,6 +38,6 @@ export function removePodConditions(pod: CachedPod, types: readonly string[]): P
 }
 
 // Conditions merge by type, so the kubelet's are left alone. No other pod of this name has this resource version.
-function conditionsPatch(pod: CachedPod, conditions: readonly object[]): Patch {
+export function conditionsPatch(pod: CachedPod, conditions: readonly object[]): Patch {
   return strategicPatch(ifUnchanged(pod, { status: { conditions } }));
 }

@@ -1,7 +1,10 @@
-import { conditionOf } from '@yurt/kube';
+import { conditionOf, toTime, type Patch } from '@yurt/kube';
 import { PRE_PULLED } from './names.ts';
-import { tokenOf } from './pod-conditions.ts';
+import { conditionsPatch, tokenOf, versionMessage } from './pod-conditions.ts';
 import type { CachedPod } from './pods.ts';
+
+/** The name of the controller that answers. */
+export const IMAGE_PREHEAT_CONTROLLER = 'image-preheat-controller';
 
 /** The reasons of the condition by which the updater asks for a download, and the preheat controller answers. */
 export const PRE_PULL_REASONS = {
@@ -30,4 +33,23 @@ export function prePullOf(pod: CachedPod, version: string | undefined): PrePull 
   const startedAt = Date.parse(condition?.lastTransitionTime ?? '');
   if (!phase || Number.isNaN(startedAt) || tokenOf(pod, PRE_PULLED) !== version) return undefined;
   return { phase, startedAt, endedAt: Date.parse(condition?.lastProbeTime ?? '') || undefined };
+}
+
+/** Whether an answer is awaited. */
+export function isPulling(pull: PrePull | undefined): boolean {
+  return pull?.phase === 'pulling' || pull?.phase === 'retrying';
+}
+
+/** A patch for `pods/status` that records how the download of this version's images stands. */
+export function setPrePull(pod: CachedPod, version: string, { phase, startedAt, endedAt }: PrePull): Patch {
+  return conditionsPatch(pod, [
+    {
+      type: PRE_PULLED,
+      status: phase === 'done' ? 'True' : 'False',
+      reason: PRE_PULL_REASONS[phase],
+      message: versionMessage(version),
+      lastTransitionTime: toTime(startedAt),
+      lastProbeTime: endedAt === undefined ? null : toTime(endedAt),
+    },
+  ]);
 }

@@ -16,6 +16,8 @@ export interface Environment {
   readonly registry: Registry;
   /** The working namespace. */
   readonly namespace: string;
+  /** The names of the controllers that this manager runs, for one that relies on another. */
+  readonly enabled: ReadonlySet<string>;
 }
 
 export interface Context<State = undefined> extends Environment {

@@ -128,6 +128,7 @@ export class Manager {
       const runs = Promise.all(
         this.#controllers.map(({ controller, inputs }) =>
           new Runner(controller, {
+            enabled: new Set(this.#controllers.map((each) => each.controller.name)),
             inputs,
             client: fenced(controller.name),
             events: events.recorder(controller.name),
