@@ -1,15 +1,15 @@
 import { strategyOf, type CachedPod } from '@yurt/apis';
-import { toTime, type DaemonSet } from '@yurt/kube';
+import type { DaemonSet } from '@yurt/kube';
 import { budgetOf, nodesAllowed } from './budget.ts';
 import { policyOf, type Policy } from './policy.ts';
 import { tallyFailures } from './rules/failures.ts';
-import { judgeHalt, type Halt } from './rules/halt.ts';
+import { judgeHalt, NO_HALT, type Halt, type Judgement } from './rules/halt.ts';
 import { assessNodes } from './rules/progress.ts';
 import { choosePulls, retryAtOf } from './rules/pulls.ts';
 import { isOutdated, measureRooms, spendRoom, type Outdated, type RoomFacts, type Rooms } from './rules/room.ts';
 import { standingOf, type NodeStanding } from './rules/standing.ts';
 import { presentState, type RolloutState } from './rules/state.ts';
-import { completionAt, rollbackFrom, type Rollback } from './rules/transitions.ts';
+import { advanceState, completionAt, rollbackFrom, type Rollback } from './rules/transitions.ts';
 import { openWaves, type Waves } from './rules/waves.ts';
 import { windowFinder } from './rules/windows.ts';
 import { surveyNodes, type Fleet } from './survey.ts';
@@ -43,87 +43,147 @@ export interface RolloutPlan extends Situation {
   readonly recheckAt?: number;
 }
 
+/** What the cluster shows, before anything is decided. */
+interface Reading extends Omit<RoomFacts, 'openWaves'> {
+  readonly isOta: boolean;
+  readonly hold: Situation['hold'];
+  readonly before: RolloutState;
+}
+
+/** How far the rollout may go. */
+interface Course extends Judgement {
+  readonly waves: Waves;
+  readonly rooms: Rooms;
+  /** By a pause, a halt or a malformed annotation. */
+  readonly isStopped: boolean;
+}
+
+type Waiting = NodeStanding & Outdated;
+
 /** Decides what a rollout does now. In OTA mode it deletes nothing, and its standings say who is offered the update. */
 export function planRollout(fleet: Fleet): RolloutPlan {
-  const { daemonSet, history, now } = fleet;
-  const { situation, facts, completesAt } = assess(fleet);
-  const { policy, nodes, hold, halt, waves, rooms, state } = situation;
-  const mayAct = !hold && !policy.paused;
+  const { history, now } = fleet;
+  const reading = read(fleet);
+  const { policy, tally, allowed, vacant, hold, before, isOta } = reading;
+  const course = setCourse(reading);
+  const { waves, rooms, halt, certainAt } = course;
+  const completesAt = before.completed || halt || hold ? Infinity : completionAt(reading.nodes, tally, vacant);
+  const state = hold ? before : advanceState(before, { waves, halt, completesAt, now });
 
+  const nodes = standingsOf(reading, course);
   const waiting = nodes.filter(
-    (node): node is NodeStanding & Outdated =>
+    (node): node is Waiting =>
       isOutdated(node) && node.state !== 'offline' && node.state !== 'replacing' && node.wave < waves.open,
   );
-  const isRolling = mayAct && strategyOf(daemonSet) !== 'OTA';
-  const due = waiting.filter(
-    ({ pod, pull, window }) =>
-      (!policy.prePull || pull?.phase === 'done') &&
-      (window?.opensAt ?? now) <= now &&
-      fleet.deletions?.get(pod.metadata.uid) !== 'refused',
-  );
+  const mayAct = !hold && !policy.paused;
+  const isRolling = mayAct && !isOta;
   const pullFacts = { nodes, maxPulls: policy.maxPulls, isHalted: halt !== undefined, now };
-
-  const times = [completesAt, waves.wait?.kind === 'soaking' ? waves.wait.until : Infinity];
-  for (const { availableAt = Infinity, dueAt = Infinity } of nodes) times.push(Math.min(availableAt, dueAt));
-  for (const { window, pull } of waiting) times.push(window?.opensAt ?? Infinity, pull ? retryAtOf(pull) : Infinity);
-  const soonest = times.reduce((best, time) => (time > now && time < best ? time : best), Infinity);
+  const soakEndsAt = waves.wait?.kind === 'soaking' ? waves.wait.until : Infinity;
   return {
-    ...situation,
-    deletions: isRolling && !halt ? spendRoom(due, rooms, facts).slice(0, MAX_DELETIONS) : [],
+    policy,
+    nodes,
+    allowed,
+    vacant,
+    hold,
+    waves,
+    rooms,
+    halt,
+    state,
+    deletions: isRolling && !halt ? chooseDeletions(waiting, reading, course) : [],
     pulls: isRolling && policy.prePull ? choosePulls(waiting, pullFacts) : [],
-    rollback: mayAct && halt && policy.rollsBack ? rollbackFrom(state, history, now) : undefined,
-    recheckAt: soonest < Infinity ? soonest : undefined,
+    rollback: mayAct && halt && policy.rollsBack && now >= certainAt ? rollbackFrom(state, history, now) : undefined,
+    recheckAt: nextChangeAt(nodes, waiting, [completesAt, certainAt, soakEndsAt], now),
   };
 }
 
-function assess(fleet: Fleet): { situation: Situation; facts: RoomFacts; completesAt: number } {
+function read(fleet: Fleet): Reading {
   const { daemonSet, now } = fleet;
   const isOta = strategyOf(daemonSet) === 'OTA';
-  const policy = { ...policyOf(daemonSet), ...(isOta && { prePull: false }) };
-  const hold = holdOf(daemonSet, policy, isOta);
+  const policy = isOta ? { ...policyOf(daemonSet), prePull: false } : policyOf(daemonSet);
   const verdicts = surveyNodes(fleet);
   const before = presentState(daemonSet, verdicts, now);
   const nodes = assessNodes(fleet, policy, before, verdicts);
 
   // An offline node's taint moves it from the first count to the second.
   const expected = (daemonSet.status?.desiredNumberScheduled ?? 0) + (daemonSet.status?.numberMisscheduled ?? 0);
-  // The status leaves out removed nodes, so their leftover pods must not pass for somebody's replacement.
-  const vacant = Math.max(0, expected - nodes.length);
   const size = Math.max(expected, verdicts.length);
-  const allowed = nodesAllowed(budgetOf(daemonSet), size);
-  const tally = tallyFailures(nodes, policy, before, size);
+  return {
+    fleet,
+    isOta,
+    policy,
+    before,
+    nodes,
+    hold: holdOf(daemonSet, policy, isOta),
+    // The status leaves out removed nodes, so their leftover pods must not pass for somebody's replacement.
+    vacant: Math.max(0, expected - nodes.length),
+    allowed: nodesAllowed(budgetOf(daemonSet), size),
+    tally: tallyFailures(nodes, policy, before, size),
+  };
+}
 
+/** A halt is judged as if the waves that are due were open. They do open only if nothing stops the rollout. */
+function setCourse(reading: Reading): Course {
+  const { fleet, policy, nodes, tally, vacant, hold, before, isOta } = reading;
+  const { now } = fleet;
   const total = policy.waves.length + 1;
-  const opened = { open: before.completed ? total : Math.min(before.waves, total), total };
-  const reachable = openWaves(opened.open, total, { nodes, tally, vacant, needsHalf: isOta, now });
-  const roomFacts = (open: number): RoomFacts => ({ fleet, policy, nodes, tally, allowed, vacant, openWaves: open });
+  const open = before.completed ? total : Math.min(before.waves, total);
+  const due = openWaves(open, total, { nodes, tally, vacant, needsHalf: isOta, now });
+  const rooms = measureRooms({ ...reading, openWaves: due.open });
+
+  const isInvalid = hold === 'invalid-budget' || hold === 'invalid-policy';
   const isOver = before.completed !== undefined && !nodes.some(isOutdated);
-  const rooms = measureRooms(roomFacts(reachable.open));
-  const halt =
-    isOver || hold?.startsWith('invalid')
-      ? undefined
-      : judgeHalt({ nodes, tally, waves: reachable, rooms: isOta ? undefined : rooms });
-  const isStopped = halt !== undefined || policy.paused || (hold !== undefined && hold !== 'status-behind');
-  const waves = (isStopped || hold) && reachable.open > opened.open ? opened : reachable;
+  const wasHalted = before.halted !== undefined;
+  const { halt, certainAt } =
+    isOver || isInvalid
+      ? NO_HALT
+      : judgeHalt({ nodes, tally, policy, waves: due, rooms: isOta ? undefined : rooms, wasHalted, now });
+  const isStopped = halt !== undefined || policy.paused || isInvalid;
+  const waves = (isStopped || hold) && due.open > open ? { open, total } : due;
+  return { waves, rooms, halt, certainAt, isStopped };
+}
 
-  const completesAt = before.completed || halt || hold ? Infinity : completionAt(nodes, tally, vacant);
-  const state: RolloutState = hold
-    ? before
-    : {
-        ...before,
-        waves: before.began && !before.completed ? waves.open : before.waves,
-        halted: halt?.reason,
-        ...(now >= completesAt && { completed: toTime(now), lastCompleted: before.template }),
-      };
-
-  const windowOf = windowFinder(fleet);
-  const standings = nodes.map((node): NodeStanding => {
-    const window = isOutdated(node) && !isOta && !policy.ignoresWindows ? windowOf(node.node) : undefined;
-    const standing = standingOf(node, window, { openWaves: waves.open, isStopped, isOta, now });
-    return { ...node, window, standing, isAccepted: tally.isAccepted(node) };
+function standingsOf({ fleet, policy, nodes, tally, isOta }: Reading, { waves, isStopped }: Course): NodeStanding[] {
+  const windowOf = isOta || policy.ignoresWindows ? undefined : windowFinder(fleet);
+  const facts = { openWaves: waves.open, isStopped, isOta, now: fleet.now };
+  return nodes.map((node) => {
+    const window = isOutdated(node) ? windowOf?.(node.node) : undefined;
+    // This pass made the object, so adding to it is safe, and much cheaper than a copy.
+    return Object.assign(node, {
+      window,
+      standing: standingOf(node, window, facts),
+      isAccepted: tally.isAccepted(node),
+    });
   });
-  const situation = { policy, nodes: standings, allowed, vacant, hold, waves, rooms, halt, state };
-  return { situation, facts: roomFacts(waves.open), completesAt };
+}
+
+function chooseDeletions(waiting: readonly Waiting[], reading: Reading, { waves, rooms }: Course): CachedPod[] {
+  const { now, deletions } = reading.fleet;
+  const due = waiting.filter(
+    ({ pod, pull, window }) =>
+      (!reading.policy.prePull || pull?.phase === 'done') &&
+      (window?.opensAt ?? now) <= now &&
+      deletions?.get(pod.metadata.uid) !== 'refused',
+  );
+  return spendRoom(due, rooms, { ...reading, openWaves: waves.open }).slice(0, MAX_DELETIONS);
+}
+
+function nextChangeAt(
+  nodes: readonly NodeStanding[],
+  waiting: readonly Waiting[],
+  milestones: readonly number[],
+  now: number,
+): number | undefined {
+  let soonest = Infinity;
+  const consider = (time: number = Infinity): void => {
+    if (time > now && time < soonest) soonest = time;
+  };
+  for (const time of milestones) consider(time);
+  for (const { availableAt, dueAt, presumedAliveAt } of nodes) consider(availableAt ?? dueAt ?? presumedAliveAt);
+  for (const { window, pull } of waiting) {
+    consider(window?.opensAt);
+    consider(pull && retryAtOf(pull));
+  }
+  return soonest < Infinity ? soonest : undefined;
 }
 
 function holdOf(daemonSet: DaemonSet, { mistakes }: Policy, isOta: boolean): Situation['hold'] {

@@ -79,13 +79,8 @@ export function surveyNodes(fleet: Fleet): NodeVerdict[] {
     .sort(([a], [b]) => compareNames(a, b))
     .map(([node, pods]) => {
       const pod = pods.length === 1 ? pods[0] : undefined;
-      return {
-        node,
-        pod,
-        leaving: leaving.get(node),
-        revision: pod && fleet.history.judge(pod),
-        ...stateOf(fleet, fleet.nodes.get(node), pod),
-      };
+      const { state, availableAt } = stateOf(fleet, fleet.nodes.get(node), pod);
+      return { node, state, pod, leaving: leaving.get(node), revision: pod && fleet.history.judge(pod), availableAt };
     });
 }
 

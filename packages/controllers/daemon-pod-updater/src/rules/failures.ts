@@ -14,6 +14,16 @@ export interface Tally {
   isAccepted(node: Progress): boolean;
   /** Accepted, or within `max-failures`: such a failure holds no wave. */
   isTolerated(node: Progress): boolean;
+  /** Lost in a way that a poor link explains better than the release does. Such a failure uses no budget. */
+  isExcused(node: Progress): boolean;
+}
+
+/** Fewer could be chance: links drop at random too. */
+const MIN_FAILURES = 3;
+
+/** Whether so many failures among so many nodes speak against the release. */
+export function isPattern(failures: number, among: number): boolean {
+  return failures >= MIN_FAILURES && failures * 2 >= among;
 }
 
 export function tallyFailures(
@@ -28,12 +38,17 @@ export function tallyFailures(
   const failed = touched.filter(({ failure }) => failure);
   const limit = policy.maxFailures && nodesAllowed(policy.maxFailures, fleetSize);
   const isWithinLimit = limit !== undefined && failed.length <= limit;
+  // Nodes that were touched after the last one to fail have not had the time to, so they prove nothing.
+  const lastTouch = failed.reduce((time, { touchedAt = 0 }) => Math.max(time, touchedAt), 0);
+  const peers = touched.filter(({ touchedAt = 0 }) => touchedAt <= lastTouch);
+  const mayBeChance = limit === undefined && !isPattern(failed.length, peers.length);
   return {
     failed,
     touched: touched.length,
     limit,
     isAccepted,
     isTolerated: (node) => node.failure !== undefined && (isWithinLimit || isAccepted(node)),
+    isExcused: ({ failure }) => mayBeChance && failure?.isCircumstantial === true,
   };
 }
 

@@ -3,6 +3,7 @@ import { nodesAllowed } from '../budget.ts';
 import type { Policy } from '../policy.ts';
 import { isOnline, type Fleet } from '../survey.ts';
 import type { Tally } from './failures.ts';
+import { renewalOf } from './outcome.ts';
 import type { Progress } from './progress.ts';
 
 export type Outdated = Progress & { readonly pod: CachedPod };
@@ -13,6 +14,8 @@ export interface Room {
   readonly used: number;
   /** The part of `used` that failed nodes hold. */
   readonly failed: number;
+  /** The part of `failed` that is back from an outage and may yet come right. */
+  readonly recovering: number;
 }
 
 export interface Rooms {
@@ -31,6 +34,9 @@ export interface RoomFacts {
   readonly openWaves: number;
 }
 
+/** A kubelet renews its Lease every ten seconds. */
+const LEASE_OVERDUE_MS = 15_000;
+
 export function isOutdated(node: Progress): node is Outdated {
   return node.revision === 'outdated';
 }
@@ -39,7 +45,7 @@ export function isOutdated(node: Progress): node is Outdated {
 function usesBudget(node: Progress, { fleet, tally, openWaves }: RoomFacts): boolean {
   if (tally.isAccepted(node)) return false;
   // A release that knocks nodes offline must not free its own budget.
-  if (node.state === 'offline') return node.failure !== undefined && !tally.isTolerated(node);
+  if (node.state === 'offline') return node.failure !== undefined && !tally.isTolerated(node) && !tally.isExcused(node);
   // Or the broken pods of a later wave would keep the fix from the first one.
   if (isOutdated(node) && node.wave >= openWaves && node.state !== 'replacing') return false;
   const isInDoubt = node.pod && fleet.deletions?.get(node.pod.metadata.uid) === 'unconfirmed';
@@ -50,15 +56,21 @@ export function measureRooms(facts: RoomFacts): Rooms {
   const { fleet, policy, nodes, allowed, vacant } = facts;
   const roomOf = (members: readonly Progress[], size: number, missing: number): Room => {
     const users = members.filter((node) => usesBudget(node, facts));
-    return { allowed: size, used: users.length + missing, failed: users.filter(({ failure }) => failure).length };
+    const failed = users.filter(({ failure }) => failure);
+    const recovering = failed.filter(({ dueAt }) => dueAt !== undefined).length;
+    return { allowed: size, used: users.length + missing, failed: failed.length, recovering };
   };
 
   const pools = new Map<string, Room>();
   const { maxUnavailablePerPool: budget } = policy;
   if (budget) {
     const byPool = new Map<string, Progress[]>();
-    for (const node of nodes)
-      if (node.pool) (byPool.get(node.pool) ?? byPool.set(node.pool, []).get(node.pool))?.push(node);
+    for (const node of nodes) {
+      if (node.pool === undefined) continue;
+      const members = byPool.get(node.pool) ?? [];
+      members.push(node);
+      byPool.set(node.pool, members);
+    }
     for (const [pool, members] of byPool) {
       // Only the count of nodes between two pods is known, so any member without a pod may be one.
       const names = new Set(members.map(({ node }) => node));
@@ -92,15 +104,30 @@ export function spendRoom(candidates: readonly Outdated[], rooms: Rooms, facts: 
   doubtful.sort((a, b) => isInDoubt(b) - isInDoubt(a));
   for (const node of doubtful) change(node, 1);
 
+  const fits = (node: Progress): boolean => roomsOf(node).every((room) => (left.get(room) ?? 0) > 0);
+  const isSpent = (): boolean => (left.get(rooms.fleet) ?? 0) <= 0;
+
   const chosen = [...broken];
   for (const node of doubtful) {
-    if (roomsOf(node).every((room) => (left.get(room) ?? 0) > 0)) chosen.push(node);
+    if (fits(node)) chosen.push(node);
     change(node, -1);
   }
-  for (const node of working) {
-    if (usesBudget(node, facts) || !roomsOf(node).every((room) => (left.get(room) ?? 0) > 0)) continue;
+  const available = isSpent() ? [] : working.filter((node) => !usesBudget(node, facts));
+  for (const node of silentLast(available, facts.fleet)) {
+    if (isSpent()) break;
+    if (!fits(node)) continue;
     chosen.push(node);
     change(node, -1);
   }
   return chosen.map(({ pod }) => pod);
+}
+
+/** A node with an overdue Lease is probably gone. It is not left out, since its clock may merely be behind. */
+function* silentLast(nodes: readonly Outdated[], fleet: Fleet): Generator<Outdated> {
+  const silent: Outdated[] = [];
+  for (const node of nodes) {
+    if (fleet.now - renewalOf(fleet, node.node) > LEASE_OVERDUE_MS) silent.push(node);
+    else yield node;
+  }
+  yield* silent;
 }
