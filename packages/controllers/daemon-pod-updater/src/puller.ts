@@ -3,9 +3,7 @@ import {
   CachedPods,
   daemonNodeOf,
   daemonSetUidOf,
-  hasOutageTaint,
   IMAGE_PREHEAT_CONTROLLER,
-  isNodeReady,
   isPulling,
   prePullOf,
   ROLLOUT_ANNOTATIONS,
@@ -16,6 +14,7 @@ import {
 import { DaemonSets, ignoreNotFound, isTerminating, keyOf, Pods, type DaemonSet } from '@yurt/kube';
 import { attemptAll, type CacheReader, type Context } from '@yurt/runtime';
 import { policyOf } from './policy.ts';
+import { isOnline } from './survey.ts';
 
 const MAX_REQUESTS = 250;
 
@@ -58,15 +57,15 @@ export async function requestPulls(
 }
 
 /** The plan counted too, but without the requests that the cache did not show then. */
-function countInFlight({ metadata }: DaemonSet, version: string, cache: CacheReader): number {
+function countInFlight(daemonSet: DaemonSet, version: string, cache: CacheReader): number {
+  const { metadata } = daemonSet;
   return cache
     .of(CachedPods)
     .by(daemonSetUidOf, metadata.uid)
     .filter((pod) => {
       if (!unshown.has(pod) && !isPulling(prePullOf(pod, version))) return false;
       if (pod.metadata.namespace !== metadata.namespace || isTerminating(pod)) return false;
-      const node = cache.of(CachedNodes).get(daemonNodeOf(pod) ?? '');
-      return node !== undefined && isNodeReady(node) && !hasOutageTaint(node);
+      return isOnline(cache.of(CachedNodes).get(daemonNodeOf(pod) ?? ''), daemonSet);
     }).length;
 }
 

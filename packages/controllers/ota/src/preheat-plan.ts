@@ -9,7 +9,7 @@ import {
 } from '@yurt/apis';
 import { conditionOf, isTerminating, type DaemonSet, type Draft, type Job } from '@yurt/kube';
 import { pullJob } from './pull-job.ts';
-import { requesterOf, type PullJob, type PullPod } from './pull-views.ts';
+import { hasItsImages, isJobOf, type PullJob, type PullPod } from './pull-views.ts';
 import { otaStateOf, PULL_FAILED, PULL_SUCCEEDED } from './requests.ts';
 
 export interface Situation {
@@ -17,7 +17,7 @@ export interface Situation {
   readonly daemonSet?: DaemonSet;
   /** The version of the DaemonSet's present template, once it has one. */
   readonly version?: string;
-  /** The Job named for this pod and the version on offer, and its pods. */
+  /** The Job named for this pod and the version that is wanted, and its pods. */
   readonly job?: PullJob;
   readonly jobPods: readonly PullPod[];
 }
@@ -35,7 +35,7 @@ export function hasPendingRequest(pod: CachedPod): boolean {
 }
 
 export function planPreheat({ pod, daemonSet, version, job, jobPods }: Situation): Step {
-  const ownJob = job && requesterOf(job)?.uid === pod.metadata.uid && !isTerminating(job) ? job : undefined;
+  const ownJob = job && isJobOf(job, pod) ? job : undefined;
   const discard = ownJob && conditionOf(ownJob, 'Failed')?.status === 'True' ? ownJob : undefined;
   if (!hasPendingRequest(pod)) return discard ? { kind: 'finish', discard } : { kind: 'none' };
   if (!daemonSet?.spec || daemonSet.metadata.uid !== daemonSetUidOf(pod)) return { kind: 'wait' };
@@ -54,10 +54,4 @@ export function planPreheat({ pod, daemonSet, version, job, jobPods }: Situation
   if (!discard) return { kind: 'none' };
   const message = `pull image job ${discard.metadata.name} failed`;
   return { kind: 'finish', result: { type, status: 'False', reason: PULL_FAILED, message }, discard };
-}
-
-/** An image without a `true` program fails its container, but has been fetched all the same. */
-function hasItsImages({ status }: PullPod): boolean {
-  const containers = status?.containerStatuses ?? [];
-  return containers.length > 0 && containers.every(({ imageID }) => imageID);
 }

@@ -1,5 +1,6 @@
+import type { CachedPod } from '@yurt/apis';
 import { defineView } from '@yurt/informer';
-import { controllerOf, Jobs, Pods, type KubeObject, type OwnerReference } from '@yurt/kube';
+import { controllerOf, isTerminating, Jobs, Pods, type KubeObject, type OwnerReference } from '@yurt/kube';
 import { PULL_LABEL } from './pull-job.ts';
 
 interface Owned extends KubeObject {
@@ -19,7 +20,22 @@ export interface PullJob extends Owned {
 
 /** What is read of such a Job's pod. */
 export interface PullPod extends Owned {
-  readonly status?: { readonly containerStatuses?: readonly { readonly imageID?: string }[] };
+  readonly status?: { readonly containerStatuses?: readonly PullStatus[] };
+}
+
+interface PullStatus {
+  readonly imageID?: string;
+  /** Only if the image cannot be had. */
+  readonly state?: { readonly waiting?: { readonly reason?: string; readonly message?: string } };
+}
+
+const PULL_ERRORS: ReadonlySet<string | undefined> = new Set(['ErrImagePull', 'ImagePullBackOff', 'InvalidImageName']);
+const MAX_MESSAGE = 512;
+
+function pullStatusOf({ imageID, state }: PullStatus): PullStatus {
+  const { reason, message } = state?.waiting ?? {};
+  if (imageID || !PULL_ERRORS.has(reason)) return { imageID };
+  return { state: { waiting: { reason, message: message?.slice(0, MAX_MESSAGE) } } };
 }
 
 function identityOf({ metadata }: Owned): Owned['metadata'] {
@@ -43,7 +59,7 @@ export const PullPods = defineView(Pods, {
   labelSelector: PULL_LABEL,
   subset: (pod): PullPod => ({
     metadata: identityOf(pod),
-    status: { containerStatuses: pod.status?.containerStatuses?.map(({ imageID }) => ({ imageID })) },
+    status: { containerStatuses: pod.status?.containerStatuses?.map(pullStatusOf) },
   }),
 });
 
@@ -55,4 +71,20 @@ export function jobUidOf(pod: PullPod): string | undefined {
 /** The daemon pod that a Job pulls for. */
 export function requesterOf(job: PullJob): OwnerReference | undefined {
   return job.metadata.ownerReferences?.find(({ kind }) => kind === 'Pod');
+}
+
+/** An index. */
+export function requesterUidOf(job: PullJob): string | undefined {
+  return requesterOf(job)?.uid;
+}
+
+/** Whether a Job works for this pod, and not for a former one of its name. */
+export function isJobOf(job: PullJob, pod: CachedPod): boolean {
+  return requesterUidOf(job) === pod.metadata.uid && !isTerminating(job);
+}
+
+/** An image without a `true` program fails its container, but has been fetched all the same. */
+export function hasItsImages({ status }: PullPod): boolean {
+  const containers = status?.containerStatuses ?? [];
+  return containers.length > 0 && containers.every(({ imageID }) => imageID);
 }
