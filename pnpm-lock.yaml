@@ -518,6 +518,9 @@ importers:
 
   packages/controllers/daemon-pod-updater:
     dependencies:
+      '@yurt/admission':
+        specifier: workspace:*
+        version: link:../../admission
       '@yurt/apis':
         specifier: workspace:*
         version: link:../../apis

@@ -586,6 +586,41 @@ controllers:
           - list
           - patch
 webhooks:
+  daemonset:
+    controller: daemon-pod-updater-controller
+    rules: []
+    validating:
+      name: validate.apps.v1.daemonset.openyurt.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /validate-apps-v1-daemonset
+          port: 443
+      rules:
+        - apiGroups:
+            - apps
+          apiVersions:
+            - v1
+          resources:
+            - daemonsets
+          operations:
+            - CREATE
+            - UPDATE
+          scope: "*"
+      failurePolicy: Ignore
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      matchConditions:
+        - name: annotated
+          expression: has(object.metadata.annotations) && object.metadata.annotations.exists(key, key.startsWith('yurt-manager/') || key in ["apps.openyurt.io/update-strategy","apps.openyurt.io/max-unavailable"])
+        - name: not-by-the-updater
+          expression: "!has(request.options.fieldManager) || request.options.fieldManager != 'daemon-pod-updater-controller'"
+      timeoutSeconds: 2
   endpoints:
     rules:
       - apiGroups:

@@ -1,5 +1,6 @@
 import type { Webhook } from '@yurt/admission';
 import { endpointSliceWebhook, endpointsWebhook, podWebhook } from '@yurt/autonomy';
+import { daemonSetWebhook } from '@yurt/daemon-pod-updater';
 import { nodePoolWebhook, nodeWebhook } from '@yurt/node-pool';
 
 /** The webhooks that this manager serves. Their help, permissions and chart entries follow from this list. */
@@ -9,4 +10,5 @@ export const webhooks: readonly Webhook[] = [
   endpointSliceWebhook,
   nodeWebhook,
   nodePoolWebhook,
+  daemonSetWebhook,
 ];

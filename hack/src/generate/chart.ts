@@ -57,7 +57,7 @@ function describeWebhook(webhook: Webhook): object {
 
 /** The API server's defaults are spelt out, so that the chart, the stored entry and the annotation never differ. */
 function configurationEntry(
-  { resource, failurePolicy }: Webhook,
+  { resource, failurePolicy, timeoutSeconds = 10, matchConditions }: Webhook,
   { name, kind, path, operations }: WebhookEntry,
 ): object {
   const { group, version, plural } = resource;
@@ -71,7 +71,9 @@ function configurationEntry(
     matchPolicy: 'Equivalent',
     namespaceSelector: {},
     objectSelector: {},
-    timeoutSeconds: 10,
+    matchConditions:
+      matchConditions && Object.entries(matchConditions).map(([key, expression]) => ({ name: key, expression })),
+    timeoutSeconds,
     reinvocationPolicy: kind === 'mutating' ? 'Never' : undefined,
   };
 }

@@ -74,6 +74,10 @@ export interface WebhookSpec<T extends KubeObject> {
   readonly resource: Resource<T>;
   /** What the API server does when we give no verdict. */
   readonly failurePolicy: 'Ignore' | 'Fail';
+  /** How long the API server waits for us. 10 if absent. */
+  readonly timeoutSeconds?: number;
+  /** CEL expressions by name. The API server calls only for requests that meet them all. */
+  readonly matchConditions?: Readonly<Record<string, string>>;
   readonly reads?: readonly Input[];
   /** Rights beyond caching what it reads. */
   readonly rbac?: readonly Permission[];
