@@ -81,3 +81,13 @@ groups:
         annotations:
           summary: The certificate of yurt-manager's webhooks is not being renewed.
           description: "{{ $labels.instance }} serves a certificate with {{ $value | humanizeDuration }} left."
+
+      # Only the leader reports it, so the look back bridges a hand-over. `for` lets a short outage pass.
+      - alert: YurtManagerRolloutHalted
+        expr: max by (namespace, daemonset) (max_over_time(yurt_rollout_halted{job="yurt-manager"}[2m])) > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Failed nodes have halted the rollout of a DaemonSet.
+          description: The rollout of {{ $labels.namespace }}/{{ $labels.daemonset }} is halted, and updates no more nodes.

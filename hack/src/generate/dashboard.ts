@@ -61,6 +61,34 @@ const overview: Row = {
   ],
 };
 
+const rollouts: Row = {
+  title: 'Rollouts',
+  lines: [
+    [
+      graph({
+        title: 'Nodes by state',
+        description: 'Over all managed DaemonSets. kubectl yurt rollout status names the nodes.',
+        unit: 'short',
+        queries: { '{{state}}': `sum by (state) (max without (instance, pod) (${of('yurt_rollout_nodes')}))` },
+      }),
+      graph({
+        title: 'Nodes not updated',
+        description: 'A line that stays level waits for offline nodes, owners, a window or a wave, or is stopped.',
+        unit: 'short',
+        queries: {
+          '{{namespace}}/{{daemonset}}': `sum by (namespace, daemonset) (max without (instance, pod) (${of('yurt_rollout_nodes', 'state!="updated"')}))`,
+        },
+      }),
+      graph({
+        title: 'Halted rollouts',
+        description: '1 while failed nodes have stopped a rollout. Its RolloutHalted event says why.',
+        unit: 'none',
+        queries: { '{{namespace}}/{{daemonset}}': `max by (namespace, daemonset) (${of('yurt_rollout_halted')})` },
+      }),
+    ],
+  ],
+};
+
 const controllers: Row = {
   title: 'Controllers',
   lines: [
@@ -258,7 +286,7 @@ export function dashboard(): GeneratedFile[] {
         },
       ],
     },
-    panels: layOut([overview, controllers, caches, webhooks, replicas, nodes]),
+    panels: layOut([overview, rollouts, controllers, caches, webhooks, replicas, nodes]),
   };
   return [{ path: 'charts/yurt-manager/files/dashboard.json', content: `${JSON.stringify(model, undefined, 2)}\n` }];
 }

@@ -13,6 +13,8 @@ spec:
   endpoints:
     - port: metrics
       path: /metrics
+      # The rollout gauges name their DaemonSet's namespace, which the target's would otherwise replace.
+      honorLabels: true
       {{- with .Values.metrics.serviceMonitor.interval }}
       interval: {{ . | quote }}
       {{- end }}

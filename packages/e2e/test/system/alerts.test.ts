@@ -31,6 +31,9 @@ const verdicts = (counts) =>
   );
 const upkeep = (values) => [series('yurt_webhook_upkeep_errors_total', values)];
 const expiry = (values) => [series('yurt_webhook_certificate_expiration_timestamp_seconds', values)];
+const halted = (values, instance = 'a') => [
+  series('yurt_rollout_halted', values, { instance, namespace: 'shop', daemonset: 'till' }),
+];
 
 const AT_LONGEST_BACKOFF = '1x16 2x16 3x16 4x16';
 const ONCE = '0 1x60';
@@ -108,6 +111,19 @@ const CASES = {
       'an old certificate is renewed': expiry(`${DAY}x3 ${3650 * DAY}x60`),
     },
   },
+  YurtManagerRolloutHalted: {
+    labels: { namespace: 'shop', daemonset: 'till' },
+    description: 'The rollout of shop/till is halted, and updates no more nodes.',
+    fires: {
+      'a rollout stays halted': [6, halted('0 1x9')],
+      'the leader changes during a halt': [6, [...halted('1x2 stale'), ...halted('_x4 1x9', 'b')]],
+    },
+    quiet: {
+      'nothing is halted': halted('0x60'),
+      'the failed nodes soon recover': halted('0 1 1 0x60'),
+      'the DaemonSet is deleted': halted('1 1 stale'),
+    },
+  },
 };
 
 async function expectPromtoolToPass(input_series, alert_rule_test) {
@@ -166,7 +182,7 @@ describe('the chart', () => {
       expect.arrayContaining([endpoints[0].port]),
     ]);
     expect(endpoints).toMatchObject([
-      { interval: '15s', relabelings: [{ targetLabel: 'job', replacement: 'yurt-manager' }] },
+      { interval: '15s', honorLabels: true, relabelings: [{ targetLabel: 'job', replacement: 'yurt-manager' }] },
     ]);
   });
 });

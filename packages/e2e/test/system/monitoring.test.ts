@@ -26,6 +26,7 @@ beforeAll(async () => {
   plane = await startControlPlane({ controllers: ['daemonset'], audit: true });
   await startFleet(plane, {
     nodes: NODES.map((name) => ({ name, labels: { 'topology.kubernetes.io/zone': 'north' } })),
+    leasePeriodMs: 500,
   });
   const leaderLink = await startFaultProxy(plane);
   standbyLink = await startFaultProxy(plane);
