@@ -91,6 +91,7 @@ it.each([
   const fleet = await startFleet(plane, {
     namespace,
     nodes: nodeNames(NODES, namespace).map((name) => ({ name, labels })),
+    leasePeriodMs: 250,
   });
   const records = await Promise.all([Pods, ControllerRevisions, DaemonSets].map((kind) => record(kind, namespace)));
   const isRolling = mode === 'RollingUpdate';

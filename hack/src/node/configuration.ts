@@ -39,6 +39,8 @@ export function kubeletConfig(dir: string, files: { cert: string; key: string; c
     // Lets it go on when it cannot change the kernel's settings.
     featureGates: { KubeletInUserNamespace: true },
     oomScoreAdj: 0,
+    // A heartbeat every 2 s, since a rollout waits for one.
+    nodeLeaseDurationSeconds: 8,
     cgroupDriver: 'cgroupfs',
     failCgroupV1: false,
     failSwapOn: false,

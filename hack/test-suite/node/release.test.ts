@@ -71,7 +71,7 @@ const leader = () =>
 const agentRef = (name) => ({ metadata: { namespace: 'default', name } });
 
 async function createAgent(name, strategy) {
-  const annotations = { 'apps.openyurt.io/update-strategy': strategy };
+  const annotations = { 'apps.openyurt.io/update-strategy': strategy, 'yurt-manager/soak': '0s' };
   await plane.client.create(DaemonSets, daemonSet({ name, namespace: 'default', annotations, image: images.v1 }));
   return expectAgentToRun(name, 'v1');
 }

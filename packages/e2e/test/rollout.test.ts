@@ -29,7 +29,11 @@ async function deploy(nodeCount, budget) {
   const namespace = await plane.createNamespace();
   const nodes = nodeNames(nodeCount, namespace);
   const labels = { fleet: namespace };
-  const fleet = await startFleet(plane, { namespace, nodes: nodes.map((name) => ({ name, labels })) });
+  const fleet = await startFleet(plane, {
+    namespace,
+    nodes: nodes.map((name) => ({ name, labels })),
+    leasePeriodMs: 500,
+  });
   const annotations = { [UPDATE_STRATEGY_ANNOTATION]: 'AdvancedRollingUpdate', [MAX_UNAVAILABLE_ANNOTATION]: budget };
   const draft = daemonSet({ name: 'agent', namespace, annotations, nodeSelector: labels, image: 'app:v1' });
   const agent = await plane.client.create(DaemonSets, draft);

@@ -6,7 +6,10 @@ import { count, type Scenario } from '../scenario.ts';
 import { startOurs, startPeer } from '../subjects.ts';
 import { COMPARED_NODES } from './steady.ts';
 
-/** Both sides work on the same rollout: we delete the pods, and the peer replaces them and keeps the status. */
+/**
+ * Both sides work on the same rollout: we delete the pods, and the peer replaces them and keeps the status. Each tenth
+ * of the fleet waits for its heartbeats, which come every 10 s as in a real one, and our CPU includes following them.
+ */
 export const rollout: Scenario = {
   name: 'rollout',
   nodes: COMPARED_NODES,

@@ -120,7 +120,7 @@ it("makes its certificates, answers webhooks and rolls out a DaemonSet on the ma
 
   const namespace = await plane.createNamespace();
   const nodes = nodeNames(3, namespace);
-  await startFleet(plane, { namespace, nodes: nodes.map((name) => ({ name })) });
+  await startFleet(plane, { namespace, nodes: nodes.map((name) => ({ name })), leasePeriodMs: 250 });
   const annotations = { [UPDATE_STRATEGY_ANNOTATION]: 'AdvancedRollingUpdate' };
   const agent = await plane.client.create(
     DaemonSets,
