@@ -5,11 +5,23 @@ type Requirement = NonNullable<LabelSelector['matchExpressions']>[number];
 
 const MAX_LENGTH = 4096;
 
-/** Reads a selector as kubectl takes it. Throws a `RangeError` that names the part which is wrong. */
+/** Reads a selector as kubectl takes it, but for `<` and `>`. Throws a `RangeError` that names the part which is wrong. */
 export function parseSelector(text: string): LabelSelector {
   if (text.length > MAX_LENGTH) throw new RangeError(`a selector may have at most ${MAX_LENGTH} characters`);
-  // The commas inside a list of values do not end a requirement.
-  return { matchExpressions: text.trim() ? text.split(/,(?![^()]*\))/).map(parseRequirement) : [] };
+  return { matchExpressions: text.trim() ? splitRequirements(text).map(parseRequirement) : [] };
+}
+
+/** The commas inside a list of values do not end a requirement. */
+function splitRequirements(text: string): string[] {
+  const parts: string[] = [];
+  let [start, isInList] = [0, false];
+  for (const { 0: mark, index } of text.matchAll(/[(),]/g)) {
+    if (mark !== ',') isInList = mark === '(';
+    if (mark !== ',' || isInList) continue;
+    parts.push(text.slice(start, index));
+    start = index + 1;
+  }
+  return [...parts, text.slice(start)];
 }
 
 function parseRequirement(part: string): Requirement {
@@ -28,7 +40,7 @@ function requirementOf(text: string): Requirement {
     const values = list.split(',').map((value) => value.trim());
     return { key: subject, operator: word?.toLowerCase() === 'in' ? 'In' : 'NotIn', values };
   }
-  const [, key, sign, value = ''] = /^([^!=]+)(!=|==?)(.*)$/.exec(text) ?? [];
+  const [, key, sign, value = ''] = /^([^!=]+)(!=|==?)(.*)$/s.exec(text) ?? [];
   if (key) return { key: key.trim(), operator: sign === '!=' ? 'NotIn' : 'In', values: [value.trim()] };
   return text.startsWith('!')
     ? { key: text.slice(1).trim(), operator: 'DoesNotExist' }

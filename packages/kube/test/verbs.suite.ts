@@ -19,6 +19,7 @@ import {
   Leases,
   matchesSelector,
   mergePatch,
+  parseSelector,
   Pods,
   ref,
   strategicPatch,
@@ -219,6 +220,28 @@ export function verbsSuite(plane: () => ControlPlane) {
         expect(namesOf(listed)).toEqual(namesOf(all.filter((it) => matchesSelector(selector, it.metadata.labels))));
       }),
       { seed: 1, numRuns: 150 },
+    );
+  });
+
+  it('takes the selectors that the API server takes, to mean the same', async () => {
+    const all = await Promise.all([{}, { a: 'x' }, { a: '' }, { a: 'y', in: 'x' }].map((it, i) => create(`c${i}`, it)));
+    const tails = ['', '=x', ' == y', '!=x', '=', '!= ', ' in (x,y)', ' notin(x)', ' in ()', ' in (y,)', ' in (,x)'];
+    const wrong = [' in (x', ' in x', '=x y', '=!x', '=-x', ' in (x y)', ')', '=(x)'];
+    const parts = fc.tuple(
+      fc.constantFrom('a', ' a', 'a ', 'in', '!a', '-a', 'A/a', ''),
+      fc.constantFrom(...tails, ...tails, ...wrong),
+    );
+    await fc.assert(
+      fc.asyncProperty(fc.array(parts, { minLength: 1, maxLength: 2 }), async (requirements) => {
+        const labelSelector = requirements.map((each) => each.join('')).join(',');
+        const select = async () => {
+          const selector = parseSelector(labelSelector);
+          return all.filter((it) => matchesSelector(selector, it.metadata.labels));
+        };
+        const theirs = await client.list(ConfigMaps, { namespace, labelSelector }).then(namesOf, () => 'refused');
+        expect(await select().then(namesOf, () => 'refused'), labelSelector).toEqual(theirs);
+      }),
+      { seed: 1, numRuns: 300 },
     );
   });
 }

@@ -31,11 +31,12 @@ export function nextOpening(window: Window, now: number): number {
 }
 
 function parseRange(text: string): Range {
-  const spaced = text.replaceAll(/\s+/g, ' ');
-  const [, days, from, to, zone] = /^([a-z ,–-]+?) ?(\d\d?:\d\d) ?[–-] ?(\d\d?:\d\d) (\S+)$/i.exec(spaced) ?? [];
+  const spaced = text.replaceAll(/\s+/g, ' ').replaceAll(/[–—]/g, '-');
+  const [, days, from, to, zone] = /^([a-z ,-]+?) ?(\d\d?:\d\d) ?- ?(\d\d?:\d\d) (\S+)$/i.exec(spaced) ?? [];
   if (!days || !from || !to || !zone) throw mistake('a range takes days, two times and a time zone');
   const [start, end] = [parseTime(from), parseTime(to)];
-  if (start === DAY || start === end) throw mistake('a whole day is written 00:00-24:00');
+  if (start === DAY) throw mistake('a range starts before 24:00');
+  if (start === end) throw mistake('a whole day is written 00:00-24:00');
   const starts = days
     .split(',')
     .flatMap(parseDays)
@@ -44,7 +45,7 @@ function parseRange(text: string): Range {
 }
 
 function parseDays(text: string): number[] {
-  const [first = NaN, last = first, ...rest] = text.split(/[–-]/).map((name) => {
+  const [first = NaN, last = first, ...rest] = text.split('-').map((name) => {
     const typed = name.trim().toLowerCase();
     const day = typed.length < 3 ? -1 : DAYS.findIndex((candidate) => candidate.startsWith(typed));
     if (day < 0) throw mistake(`"${name.trim().slice(0, 20)}" is not a day`);
@@ -66,12 +67,15 @@ const zones = new Map<string, Intl.DateTimeFormat>();
 
 function zoneNamed(timeZone: string): Intl.DateTimeFormat {
   const key = timeZone.toLowerCase();
+  const refusal = (): RangeError => mistake(`${JSON.stringify(timeZone.slice(0, 40))} is not an IANA time zone`);
+  // Intl takes more: offsets, in some versions of Node.js, and abbreviations, of which BST means Bangladesh.
+  if (!/^(utc|gmt|[a-z][\w/+-]{3,})$/i.test(timeZone)) throw refusal();
   try {
     const zone = zones.get(key) ?? new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
     zones.set(key, zone);
     return zone;
   } catch {
-    throw mistake(`${JSON.stringify(timeZone.slice(0, 40))} is not an IANA time zone`);
+    throw refusal();
   }
 }
 
