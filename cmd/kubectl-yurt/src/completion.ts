@@ -17,9 +17,8 @@ const NAMES: ReadonlyMap<string, Resource> = new Map<string, Resource>([
   ['--pool', NodePools],
   ['pool describe', NodePools],
   ...['get', 'delete', 'location', 'autonomy'].map((verb) => [`node ${verb}`, Nodes] as const),
-  ...['rollout status', 'rollout history', 'rollout undo', 'ota list', 'ota update', 'exec'].map(
-    (command) => [command, DaemonSets] as const,
-  ),
+  ...['status', 'plan', 'pause', 'resume', 'history', 'undo'].map((verb) => [`rollout ${verb}`, DaemonSets] as const),
+  ...['ota list', 'ota update', 'exec'].map((command) => [command, DaemonSets] as const),
 ]);
 
 /** Answers as kubectl expects of `kubectl_complete-yurt`. The last argument is the word being typed. */

@@ -81,3 +81,19 @@ export function formatAge(timestamp: string | undefined, now: number): string | 
   if (seconds < 2 * 3600) return `${Math.floor(seconds / 60)}m`;
   return seconds < 2 * 86_400 ? `${Math.floor(seconds / 3600)}h` : `${Math.floor(seconds / 86_400)}d`;
 }
+
+/** Such as `Sat 2030-01-05 14:00 UTC`, with seconds if it has any. */
+export function formatMoment(time: number | string): string {
+  const date = new Date(time);
+  return `${date.toUTCString().slice(0, 3)} ${date.toISOString().slice(0, 19).replace('T', ' ').replace(/:00$/, '')} UTC`;
+}
+
+/** The first few names, and how many more there are. */
+export function abridge(names: readonly string[], most: number): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}
+
+/** Ends a table that was cut short. */
+export function omitted(count: number): string {
+  return count > 0 ? `\n... and ${count} more; -o wide lists all` : '';
+}

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { daemonPodUpdater } from '@yurt/daemon-pod-updater';
-import { conditionOf, DaemonSets, Pods } from '@yurt/kube';
+import { conditionOf, DaemonSets, Pods, strategicPatch } from '@yurt/kube';
 import { startControllers } from '@yurt/runtime/testing';
 import { eventually, run, startControlPlane, startFaultProxy } from '@yurt/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -40,7 +40,7 @@ describe.concurrent('rollout status', () => {
     await watch.waitForLine('0/3 updated, 1 updating, 1 waiting, 1 deferred');
     expect((await scene.yurt('rollout undo ds/agent')).stdout).toBe('daemonset.apps/agent rolled back to revision 2\n');
     expect((await watch.exited).code).toBe(0);
-    expect(watch.stdout).toMatch(new RegExp(`^${last} +deferred +1 +offline\n\nFinished: every online node`, 'm'));
+    expect(watch.stdout).toMatch(new RegExp(`^${last} +offline +1 +offline\n\nFinished: every online node`, 'm'));
     expect(watch.output).not.toContain('\x1b');
 
     const all = scene.start(`${STATUS} -w --require-all -o yaml`);
@@ -96,6 +96,99 @@ describe.concurrent('rollout status', () => {
     );
     const absence = `daemonset "agent" does not exist in namespace "${scene.namespace}"`;
     expect(await scene.yurt(STATUS)).toMatchObject(failure(absence));
+  });
+});
+
+describe.concurrent('a safe rollout', () => {
+  const own = (name) => `yurt-manager/${name}`;
+  const annotationsOf = async (scene) => (await plane.client.get(DaemonSets, scene.agent)).metadata.annotations;
+  const annotate = (scene, annotations) =>
+    plane.client.patch(DaemonSets, scene.agent, strategicPatch({ metadata: { annotations } }));
+
+  it('is planned, paused and resumed', async () => {
+    const scene = await startScene(plane, { size: 2, labelsOf: (index) => ({ canary: String(index === 1) }) });
+    const [rest, canary] = scene.nodes;
+    await annotate(scene, { [own('waves')]: 'canary=true', [own('soak')]: '0s' });
+    const say = async (verb) => (await scene.yurt(`rollout ${verb} ds/agent`)).stdout;
+    expect(await say('plan')).toMatch(new RegExp(`a new template would go[^]*^1 +1 +${canary}\n2 +2 +${rest}$`, 'm'));
+    expect(await say('pause')).toBe('daemonset.apps/agent paused\n');
+    expect(await say('pause')).toBe('daemonset.apps/agent is already paused\n');
+
+    await scene.release('v2');
+    const watch = scene.start(`${STATUS} -w`);
+    await watch.waitForLine('0/2 updated, 2 waiting (wave 1 of 2, paused)');
+    expect(await say('resume')).toBe('daemonset.apps/agent resumed\n');
+    expect(await say('resume')).toBe('daemonset.apps/agent is neither paused nor halted\n');
+    expect((await watch.exited).code).toBe(0);
+    await scene.expectImages(['v2', 'v2']);
+  });
+
+  it('fails a watch when it halts, and resumes without undoing a write that came in between', async () => {
+    const scene = await startScene(plane, { size: 2 });
+    await scene.release('bad', { [own('progress-deadline')]: '1s' });
+    expect(await scene.yurt(`${STATUS} -w`)).toMatchObject({
+      ...failure('the rollout of daemonset "agent" is halted', 2),
+      stdout: expect.stringMatching(/ failed +2 +no new pod was available within 1s[^]*^Halted: 1 of 1 /m),
+    });
+    const stateOf = async () => JSON.parse((await annotationsOf(scene))[own('rollout-state')]);
+    await eventually(async () => expect((await stateOf()).halted).toBeDefined());
+
+    const proxy = await startFaultProxy(plane);
+    const held = proxy.hold({ method: 'PATCH' });
+    const resuming = scene.yurt('rollout resume ds/agent', proxy.kubeconfig);
+    await eventually(() => expect(held.hits).toBe(1));
+    await annotate(scene, { [own('rollout-state')]: JSON.stringify({ ...(await stateOf()), lastCompleted: 'other' }) });
+    held.release();
+    expect((await resuming).stdout).toContain(`resumed, accepting 1 failure:\n  ${scene.nodes[0]}: no new pod`);
+    await scene.expectImages(['bad', 'bad']);
+    expect(await stateOf()).toMatchObject({ lastCompleted: 'other', accepted: expect.any(String) });
+  });
+
+  it('resumes although the object changes in other ways', async () => {
+    const scene = await startScene(plane, { size: 1 });
+    await annotate(scene, { [own('paused')]: 'true' });
+    const proxy = await startFaultProxy(plane);
+    const held = proxy.hold({ method: 'PATCH' });
+    const resuming = scene.yurt('rollout resume ds/agent', proxy.kubeconfig);
+    await eventually(() => expect(held.hits).toBe(1));
+    await scene.fleet.markUnreachable(scene.nodes);
+    await scene.expectStatus({ numberReady: 0 });
+    held.release();
+    expect((await resuming).code).toBe(0);
+    expect(await annotationsOf(scene)).not.toHaveProperty([own('paused')]);
+  });
+
+  it('does not pass a rollback off as success', async () => {
+    const scene = await startScene(plane, { size: 1 });
+    await eventually(async () => expect((await annotationsOf(scene))[own('rollout-state')]).toContain('completed'));
+    await scene.release('bad', { [own('progress-deadline')]: '2s', [own('on-failure')]: 'rollback' });
+    await eventually(async () => expect(await scene.image()).toBe('v1'));
+    await annotate(scene, { [own('progress-deadline')]: null });
+    await scene.expectImages(['v1']);
+    expect(await scene.yurt(`${STATUS} -w`)).toMatchObject(
+      failure('the rollout of daemonset "agent" was rolled back', 3),
+    );
+    expect((await scene.yurt(`${STATUS} -w --allow-rollback`)).code).toBe(0);
+  });
+
+  it('says what it may not read, and goes on', async () => {
+    const scene = await startScene(plane, { size: 1, labelsOf: () => ({ 'apps.openyurt.io/nodepool': 'north' }) });
+    const proxy = await startFaultProxy(plane);
+    proxy.respond({ path: /leases/ }, { status: 403 });
+    for (const flags of ['', ' -w']) {
+      expect(await scene.yurt(STATUS + flags, proxy.kubeconfig)).toMatchObject({
+        code: 0,
+        stdout: expect.stringMatching(/^Note: you may not read the Leases.*\nNote: the NodePool CRD is not installed/m),
+      });
+    }
+  });
+
+  it('is refused on a DaemonSet that the manager does not roll out', async () => {
+    const scene = await startScene(plane, { size: 1, strategy: '' });
+    for (const verb of ['pause', 'resume', 'plan']) {
+      const stderr = expect.stringContaining('is not rolled out by yurt-manager');
+      expect(await scene.yurt(`rollout ${verb} ds/agent`)).toMatchObject({ code: 1, stderr });
+    }
   });
 });
 
@@ -186,6 +279,18 @@ describe.concurrent('ota', () => {
     await scene.expectImages(['v2', 'v1', 'v1', 'v2']);
   });
 
+  it('tells a pod that is held back from one that is current', async () => {
+    const scene = await startScene(plane, { size: 1, strategy: 'OTA' });
+    const stateOf = async () => JSON.parse((await scene.yurt('ota list -o json')).stdout).items[0]?.state;
+    await scene.release('v2', { 'yurt-manager/paused': 'true' });
+    await eventually(async () => expect(await stateOf()).toBe('held'));
+    const [{ metadata }] = await scene.pods();
+    const refusal = { code: 1, stderr: expect.stringContaining('refused: it is held back') };
+    expect(await scene.yurt(`ota update ${metadata.name}`)).toMatchObject(refusal);
+    await scene.release('v1');
+    await eventually(async () => expect(await stateOf()).toBe('current'));
+  });
+
   it('spares another pod that has taken the name', async () => {
     const scene = await startOffer(1);
     const [{ metadata, spec }] = await scene.pods();
@@ -217,8 +322,9 @@ describe.concurrent('the command line', () => {
     });
 
     const words = async (line) => (await kubectl(`__complete yurt ${line}`)).stdout.match(/^[^\t\n]+/gm);
-    expect(await words('rollout ')).toEqual(['status', 'history', 'undo', ':4']);
+    expect(await words('rollout ')).toEqual(['status', 'plan', 'pause', 'resume', 'history', 'undo', ':4']);
     expect(await words('rollout undo ')).toEqual(['ds/agent', ':4']);
+    expect(await words('rollout resume ')).toEqual(['ds/agent', ':4']);
     expect(await words('ota list -o y')).toEqual(['yaml', ':4']);
     expect(await words(`ota update --node=${scene.namespace}-`)).toEqual([...scene.nodes, ':4']);
 

@@ -27,6 +27,7 @@ export const pod = (nodeName, image, { ready = true, waiting, conditions = [], m
 });
 
 export const node = (ready = 'True', taints = []) => ({
+  metadata: {},
   spec: { taints },
   status: { conditions: [{ type: 'Ready', status: ready }] },
 });

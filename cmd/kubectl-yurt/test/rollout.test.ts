@@ -25,8 +25,8 @@ describe('the status of a rollout', () => {
       '',
       'NODE   STATE      REVISION   REASON',
       'c      updating   2          the new pod is not ready: CrashLoopBackOff',
-      'd      waiting    1          waiting for room in the budget',
-      'off    deferred   1          offline',
+      'd      queued     1          waiting for room in the budget',
+      'off    offline    1          offline',
       '',
       'In progress: 2 nodes to go',
     ]);

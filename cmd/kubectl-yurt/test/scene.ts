@@ -7,7 +7,7 @@ import { BUDGET, STRATEGY } from './literals.ts';
 export const PLUGIN = path.resolve(import.meta.dirname, '../../../dist/bin/kubectl-yurt');
 
 /** A namespace and nodes of its own, with the DaemonSet `agent` at `v1` on all of them. `bad` images crash. */
-export async function startScene(plane, { size = 3, strategy = 'AdvancedRollingUpdate', spec } = {}) {
+export async function startScene(plane, { size = 3, strategy = 'AdvancedRollingUpdate', spec, labelsOf } = {}) {
   const { client } = plane;
   const namespace = await plane.createNamespace();
   const nodes = nodeNames(size, namespace);
@@ -15,7 +15,8 @@ export async function startScene(plane, { size = 3, strategy = 'AdvancedRollingU
   const agent = ref('agent', namespace);
   const fleet = await startFleet(plane, {
     namespace,
-    nodes: nodes.map((name) => ({ name, labels })),
+    nodes: nodes.map((name, index) => ({ name, labels: { ...labels, ...labelsOf?.(index) } })),
+    leasePeriodMs: 250,
     behaviour: (pod) => ({ kind: imageOf(pod) === 'bad' ? 'crash-loop' : 'ready', afterMs: 50 }),
   });
   const argsOf = (line, kubeconfig = plane.kubeconfig) => [

@@ -6,13 +6,15 @@ import { outputOption } from '../output.ts';
 import { withSession, type GlobalFlags } from '../session.ts';
 import { daemonSetName } from '../target.ts';
 import { showHistory } from './history.ts';
+import { pauseRollout, resumeRollout } from './pause.ts';
+import { showPlan } from './plan.ts';
 import { showStatus } from './status.ts';
 import { undo } from './undo.ts';
 
 const target = { type: 'string', array: true, demandOption: true, describe: 'ds/NAME' } as const;
 
 export function addRolloutCommand(cli: Argv<GlobalFlags>): Argv<GlobalFlags> {
-  return cli.command('rollout', 'Follow, inspect and undo the rollout of a DaemonSet', (rollout) =>
+  return cli.command('rollout', 'Plan, follow, pause and undo the rollout of a DaemonSet', (rollout) =>
     rollout
       .command(
         'status <target..>',
@@ -26,7 +28,9 @@ export function addRolloutCommand(cli: Argv<GlobalFlags>): Argv<GlobalFlags> {
                 ...textOption('Follow for at most this long, such as 10m, and then fail. 0 means no limit'),
                 coerce: parseTimeout,
               },
-              'require-all': { type: 'boolean', describe: 'Wait for offline nodes too' },
+              'require-all': { type: 'boolean', describe: 'Wait for offline and failed nodes too' },
+              'require-soak': { type: 'boolean', describe: 'Wait until the last node has soaked' },
+              'allow-rollback': { type: 'boolean', describe: 'Follow an automatic rollback instead of failing' },
               output: outputOption,
             })
             .example('$0 rollout status ds/agent --timeout 10m', 'Wait for every online node'),
@@ -36,6 +40,33 @@ export function addRolloutCommand(cli: Argv<GlobalFlags>): Argv<GlobalFlags> {
           return withSession(flags, (session) =>
             showStatus(session, name, { ...flags, watch, timeoutMs: flags.timeout }),
           );
+        },
+      )
+      .command(
+        'plan <target..>',
+        'Show the waves, the windows and the order of the nodes, without acting',
+        (plan) => plan.positional('target', target).options({ output: outputOption }),
+        (flags) => {
+          const name = daemonSetName(flags.target);
+          return withSession(flags, (session) => showPlan(session, name, flags.output));
+        },
+      )
+      .command(
+        'pause <target..>',
+        'Start no further updates',
+        (pause) => pause.positional('target', target),
+        (flags) => {
+          const name = daemonSetName(flags.target);
+          return withSession(flags, (session) => pauseRollout(session, name));
+        },
+      )
+      .command(
+        'resume <target..>',
+        'Lift a pause, and end a halt by accepting the failures so far',
+        (resume) => resume.positional('target', target),
+        (flags) => {
+          const name = daemonSetName(flags.target);
+          return withSession(flags, (session) => resumeRollout(session, name));
         },
       )
       .command(

@@ -1,6 +1,6 @@
 import { createLogUpdate } from 'log-update';
 import { paint, print, printable, printData, remark, type OutputFormat } from '../output.ts';
-import { MAX_ROWS, renderProgress, renderReport } from './render.ts';
+import { MAX_POOLS, MAX_ROWS, renderProgress, renderReport } from './render.ts';
 import type { RolloutReport } from './report.ts';
 
 /** Where the reports of a rollout go. */
@@ -11,8 +11,8 @@ export interface Display {
   close(report: RolloutReport): void;
 }
 
-/** The lines of a report besides its nodes, and some room for those that wrap. */
-const FRAME_ROWS = 12;
+/** The lines of a report besides its nodes and pools, and some room for those that wrap. */
+const FRAME_ROWS = 15;
 
 export function displayFor(format: OutputFormat): Display {
   if (format === 'json' || format === 'yaml') return dataDisplay(format);
@@ -25,9 +25,11 @@ function liveDisplay(wide: boolean): Display {
   return {
     update(report, trouble) {
       // What has scrolled off the screen cannot be redrawn, so the wide table waits for the end.
-      const maxRows = Math.max(1, Math.min(wide ? Infinity : MAX_ROWS, (process.stdout.rows || 24) - FRAME_ROWS));
+      const room = (process.stdout.rows || 24) - FRAME_ROWS;
+      const maxPools = Math.max(1, Math.min(MAX_POOLS, report.pools?.length ?? 0, Math.floor(room / 3)));
+      const maxRows = Math.max(1, Math.min(wide ? Infinity : MAX_ROWS, room - maxPools));
       draw(
-        renderReport(report, { maxRows, paint }) +
+        renderReport(report, { maxRows, maxPools, paint }) +
           (trouble ? `\n${paint('red', `${printable(trouble)}; retrying`)}` : ''),
       );
     },
@@ -41,9 +43,11 @@ function liveDisplay(wide: boolean): Display {
 function lineDisplay(wide: boolean): Display {
   const warn = onChange(warnOf);
   const progress = onChange(print);
+  const note = onChange(remark);
   return {
     update(report, trouble = '') {
       warn(trouble);
+      note((report.notes ?? []).map((text) => `note: ${text}`).join('\n'));
       progress(renderProgress(report));
     },
     close: (report) => print(renderReport(report, { wide })),

@@ -1,14 +1,17 @@
-import { counted, formatTable, printable, type Colour, type Column } from '../output.ts';
-import type { NodeReport, Progress, RolloutReport } from './report.ts';
+import { STANDINGS } from '@yurt/daemon-pod-updater';
+import { counted, formatTable, omitted, printable, type Colour, type Column } from '../output.ts';
+import type { NodeReport, PoolReport, Progress, RolloutReport } from './report.ts';
 
 export interface Look {
   /** Lists every node, with its pod. */
   readonly wide?: boolean;
   readonly maxRows?: number;
+  readonly maxPools?: number;
   readonly paint?: (colour: Colour, text: string) => string;
 }
 
 export const MAX_ROWS = 15;
+export const MAX_POOLS = 10;
 const BAR_WIDTH = 20;
 
 /** The marks differ, so that the bar reads without colour too. */
@@ -20,33 +23,41 @@ const SEGMENTS: readonly { readonly state: Progress; readonly mark: string; read
 ];
 const BEHIND: readonly Progress[] = ['updating', 'waiting', 'deferred'];
 
-const COLUMNS: readonly Column<NodeReport>[] = [
-  { title: 'NODE', cell: ({ node }) => node },
-  { title: 'STATE', cell: ({ state }) => state },
-  { title: 'REVISION', cell: ({ revision }) => revision },
-  { title: 'POD', wide: true, cell: ({ pod }) => pod },
-  { title: 'REASON', cell: ({ reason }) => reason },
-];
+const VERDICTS = {
+  finished: 'Finished',
+  progressing: 'In progress',
+  blocked: 'Blocked',
+  annotation: 'Blocked',
+  halt: 'Halted',
+  rollback: 'Rolled back',
+} as const;
 
 export function renderReport(report: RolloutReport, look: Look = {}): string {
-  const { name, mode, revision, maxUnavailable, phase, message, warning } = report;
+  const { name, mode, revision, maxUnavailable, phase, blockedBy, message, warning, notes = [] } = report;
   const facts = [
-    revision !== undefined && `revision ${revision}`,
+    revision !== undefined && `revision ${revision}${report.rollback ? ' (a rollback)' : ''}`,
     mode,
     maxUnavailable !== undefined && `at most ${counted(maxUnavailable, 'node')} at a time`,
   ];
-  const verdict = { finished: 'Finished', progressing: 'In progress', blocked: 'Blocked' }[phase];
+  const ending = [
+    ...notes.map((note) => `Note: ${note}`),
+    ...(warning ? [`Warning: ${warning}`] : []),
+    `${VERDICTS[blockedBy ?? phase]}: ${message}`,
+    ...(blockedBy === 'halt' ? ['Release a fix, go back with "rollout undo", or go on with "rollout resume".'] : []),
+  ];
   return [
     `daemonset/${name}: ${facts.filter(Boolean).join(', ')}\n${renderProgress(report, look)}`,
-    renderNodes(report.nodes, look),
-    `${warning ? `Warning: ${printable(warning)}\n` : ''}${verdict}: ${printable(message)}`,
+    renderPools(report, look),
+    renderNodes(report, look),
+    ending.map(printable).join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
 /** One line: the bar and the counts. */
-export function renderProgress({ counts }: RolloutReport, { paint = (_, text) => text }: Look = {}): string {
+export function renderProgress(report: RolloutReport, { paint = (_, text) => text }: Look = {}): string {
+  const { counts, standings, waves, paused } = report;
   // A single node in a large fleet still gets a cell, so a full bar means that all are done.
   const widths = SEGMENTS.map(
     ({ state }) => counts[state] && Math.max(1, Math.round((counts[state] / counts.total) * BAR_WIDTH)),
@@ -57,23 +68,57 @@ export function renderProgress({ counts }: RolloutReport, { paint = (_, text) =>
     paint(colour, mark.repeat((widths[index] ?? 0) - (index === widest ? excess : 0))),
   );
   const behind = BEHIND.filter((state) => counts[state] > 0).map((state) => `, ${counts[state]} ${state}`);
-  return `[${bar.join('')}] ${counts.updated}/${counts.total} updated${behind.join('')}`;
+  const asides = [
+    waves && waves.total > 1 && counts.waiting > 0 && `wave ${waves.open} of ${waves.total}`,
+    standings?.failed && paint('red', `${standings.failed} failed`),
+    paused && 'paused',
+  ].filter(Boolean);
+  const aside = asides.length > 0 ? ` (${asides.join(', ')})` : '';
+  return `[${bar.join('')}] ${counts.updated}/${counts.total} updated${behind.join('')}${aside}`;
 }
 
-function renderNodes(nodes: readonly NodeReport[], { wide, maxRows = MAX_ROWS }: Look): string {
-  if (wide) return nodes.length > 0 ? formatTable(nodes, COLUMNS, 'wide') : '';
-  const behind = BEHIND.flatMap((state) => nodes.filter((node) => node.state === state));
+function renderPools({ pools = [], standings }: RolloutReport, { wide, maxPools = MAX_POOLS }: Look): string {
+  if (!pools.some(({ pool }) => pool !== undefined)) return '';
+  const columns: Column<PoolReport>[] = [
+    { title: 'POOL', cell: ({ pool }) => pool },
+    { title: 'NODES', cell: ({ total }) => total },
+    ...STANDINGS.filter((standing) => standing === 'updated' || standings?.[standing]).map((standing) => ({
+      title: standing.toUpperCase(),
+      cell: (pool: PoolReport) => pool.standings[standing] || '-',
+    })),
+  ];
+  const urgency = ({ total, standings: { failed, updating, updated } }: PoolReport): number =>
+    [updated < total, updating > 0, failed > 0].lastIndexOf(true);
+  const chosen = new Set(pools.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, wide ? Infinity : maxPools));
+  const shown = pools.filter((pool) => chosen.has(pool));
+  return formatTable(shown, columns) + omitted(pools.length - shown.length);
+}
+
+function renderNodes({ nodes }: RolloutReport, { wide, maxRows = MAX_ROWS }: Look): string {
+  const pooled: Column<NodeReport>[] = [{ title: 'POOL', cell: ({ pool }) => pool }];
+  const columns: Column<NodeReport>[] = [
+    { title: 'NODE', cell: ({ node }) => node },
+    ...(nodes.some(({ pool }) => pool !== undefined) ? pooled : []),
+    { title: 'STATE', cell: ({ standing, state }) => standing ?? state },
+    { title: 'REVISION', cell: ({ revision }) => revision },
+    { title: 'POD', wide: true, cell: ({ pod }) => pod },
+    { title: 'REASON', cell: ({ reason }) => reason },
+  ];
+  if (wide) return nodes.length > 0 ? formatTable(nodes, columns, 'wide') : '';
+  const rank = ({ standing, state }: NodeReport): number => (standing === 'failed' ? -1 : BEHIND.indexOf(state));
+  const behind = nodes.filter(({ state }) => state !== 'updated').sort((a, b) => rank(a) - rank(b));
   if (behind.length === 0) return '';
 
   // Each reason gets its turn, so that a thousand nodes that merely wait do not hide the one that fails.
   const turns = new Map<string | undefined, number>();
   const queue = behind.map((node) => {
-    const turn = turns.get(node.reason) ?? 0;
-    turns.set(node.reason, turn + 1);
+    // Windows give as many reasons as there are nodes.
+    const kind = node.standing === 'outside-window' ? node.standing : node.reason;
+    const turn = turns.get(kind) ?? 0;
+    turns.set(kind, turn + 1);
     return { node, turn };
   });
   const chosen = new Set(queue.toSorted((a, b) => a.turn - b.turn).slice(0, maxRows));
   const shown = queue.filter((entry) => chosen.has(entry)).map(({ node }) => node);
-  const hidden = behind.length - shown.length;
-  return formatTable(shown, COLUMNS) + (hidden > 0 ? `\n... and ${hidden} more; -o wide lists all` : '');
+  return formatTable(shown, columns) + omitted(behind.length - shown.length);
 }

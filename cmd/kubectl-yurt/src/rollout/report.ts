@@ -1,28 +1,49 @@
-import { isNodeReady, strategyOf, type CachedPod, type UpdateStrategy } from '@yurt/apis';
-import { planRollout, problemOf, type Fleet, type NodeVerdict, type RolloutPlan } from '@yurt/daemon-pod-updater';
-import type { DaemonSet } from '@yurt/kube';
-import { otaStateOf, type OtaState } from '@yurt/ota';
+import { strategyOf } from '@yurt/apis';
+import {
+  planRollout,
+  problemOf,
+  STANDINGS,
+  storedState,
+  type NodeStanding,
+  type RolloutPlan,
+  type Standing,
+} from '@yurt/daemon-pod-updater';
+import { compareNames, type DaemonSet } from '@yurt/kube';
 import { hashOf } from '@yurt/revisions';
-import { counted } from '../output.ts';
-
-export type Mode = UpdateStrategy | 'OnDelete' | 'RollingUpdate';
+import { groupBy } from '../lists.ts';
+import { counted, formatMoment } from '../output.ts';
+import { blockersOf, notesOf, windowMistakesOf } from './caveats.ts';
+import { modeOf, type Mode } from './mode.ts';
+import type { Sighting } from './observe.ts';
+import { reasonFinder, whyShut } from './reasons.ts';
 
 export type Progress =
-  /** It runs the present template and is available. */
+  /** It runs the present template, is available, and has been heard from since. */
   | 'updated'
-  /** Its pod is being replaced, or the new one is not available yet. */
+  /** Its pod is being replaced, or the new one has yet to prove itself. */
   | 'updating'
   /** It still has an old pod. */
   | 'waiting'
-  /** It is offline, and holds nothing up. */
+  /** It is offline. */
   | 'deferred';
 
 export interface NodeReport {
   readonly node: string;
   readonly state: Progress;
+  /** The finer state that the manager and its metrics use. Only in a rollout of theirs, as is the wave. */
+  readonly standing?: Standing;
+  readonly wave?: number;
+  readonly pool?: string;
   readonly reason?: string;
   readonly pod?: string;
   readonly revision?: number;
+}
+
+export interface PoolReport {
+  /** Absent for the nodes that are in no pool. */
+  readonly pool?: string;
+  readonly total: number;
+  readonly standings: Readonly<Record<Standing, number>>;
 }
 
 /** What `rollout status` knows. This is also its JSON output. */
@@ -33,46 +54,57 @@ export interface RolloutReport {
   readonly revision?: number;
   readonly maxUnavailable?: number;
   readonly phase: 'finished' | 'progressing' | 'blocked';
+  readonly blockedBy?: 'annotation' | 'halt' | 'rollback';
   readonly message: string;
   /** A mistake in the annotations that does not stop the rollout. */
   readonly warning?: string;
+  /** What could not be read, and what follows from that. */
+  readonly notes?: readonly string[];
+  readonly paused?: boolean;
+  /** Whether the manager restored the present template. */
+  readonly rollback?: boolean;
+  readonly waves?: { readonly open: number; readonly total: number; readonly reason?: string };
   readonly counts: Readonly<Record<Progress | 'total', number>>;
+  readonly standings?: PoolReport['standings'];
+  readonly pools?: readonly PoolReport[];
   readonly nodes: readonly NodeReport[];
 }
 
-const OTA_REASONS: Readonly<Record<OtaState, string>> = {
-  unmanaged: 'not offered the update yet',
-  current: 'not offered the update yet',
-  available: 'update offered; waiting for its owner',
-  downloading: 'downloading the update',
-  downloaded: 'update downloaded; waiting for its owner',
-  'download-failed': 'the download failed',
-  'download-outdated': 'downloaded an earlier update; must download again',
-  updating: 'its pod is being replaced',
-};
-
-export function modeOf(daemonSet: DaemonSet): Mode {
-  return strategyOf(daemonSet) ?? (daemonSet.spec?.updateStrategy?.type === 'OnDelete' ? 'OnDelete' : 'RollingUpdate');
+/** What counts as finished. */
+export interface Demands {
+  readonly requireAll?: boolean;
+  readonly requireSoak?: boolean;
+  readonly allowRollback?: boolean;
 }
 
-/** Puts the updater's own survey and plan into an operator's words. */
-export function reportRollout(fleet: Fleet, { requireAll = false } = {}): RolloutReport {
-  const { daemonSet, history } = fleet;
+type Verdict = Pick<RolloutReport, 'phase' | 'message' | 'blockedBy'>;
+
+/** Puts the updater's own plan into an operator's words. */
+export function reportRollout(sighting: Sighting, demands: Demands = {}): RolloutReport {
+  const { daemonSet, history } = sighting;
   const mode = modeOf(daemonSet);
-  const plan = planRollout(fleet);
-  const problem = problemOf(daemonSet);
-  const isStuck = problem?.reason === 'InvalidUpdateStrategy' || problem?.reason === 'InvalidMaxUnavailable';
-  const whyOld = isStuck ? () => 'the rollout is blocked' : waitingReasons(mode, plan);
+  const isManaged = strategyOf(daemonSet) !== undefined;
+  // Kubernetes waits for no heartbeat in its own rollouts.
+  const plan = planRollout(isManaged ? sighting : { ...sighting, leases: undefined });
+  const blockers = blockersOf(daemonSet);
+  const halt = isManaged ? haltOf(sighting, plan) : undefined;
+  const paused = isManaged && plan.policy.paused;
+  const stop = (blockers.length > 0 && 'blocked') || (halt && 'halted') || (paused && 'paused');
+  const reasonOf = reasonFinder(sighting, plan, stop ? `the rollout is ${stop}` : undefined);
   const numbers = new Map(history.owned.map((revision) => [hashOf(revision), revision.revision]));
 
-  // The pod of a removed node is only waiting to be collected.
-  const nodes = plan.nodes
-    .filter(({ state }) => state !== 'removed')
-    .map((verdict): NodeReport => {
-      const { node, pod, revision } = verdict;
-      const number = revision === 'current' ? history.current?.revision : pod && numbers.get(hashOf(pod));
-      return { node, ...progressOf(verdict, fleet, whyOld), pod: pod?.metadata.name, revision: number };
-    });
+  const nodes = plan.nodes.map((each): NodeReport => {
+    const { node, pod, revision, standing, wave, pool } = each;
+    return {
+      node,
+      state: progressOf(each),
+      ...(isManaged && { standing, wave: wave + 1 }),
+      pool,
+      reason: reasonOf(each),
+      pod: pod?.metadata.name,
+      revision: revision === 'current' ? history.current?.revision : pod && numbers.get(hashOf(pod)),
+    };
+  });
   const count = (state: Progress): number => nodes.filter((node) => node.state === state).length;
   const counts = {
     total: nodes.length + plan.vacant,
@@ -82,76 +114,106 @@ export function reportRollout(fleet: Fleet, { requireAll = false } = {}): Rollou
     deferred: count('deferred'),
   };
 
-  const blocker = isStuck && counts.waiting > 0 ? problem.message : undefined;
+  const online = isManaged ? plan.nodes.filter(({ state }) => state !== 'offline') : [];
+  const mistakes = [...blockers, ...windowMistakesOf(online)];
+  const rollback = isManaged && plan.state.rollback === true;
+  const obstacles = {
+    rollback: rollback && !demands.allowRollback && 'the release failed, and the manager restored the former template',
+    halt,
+    annotation: counts.waiting > 0 && mistakes.join('; '),
+  };
+  const verdict = blockedBy(obstacles) ?? conclude(daemonSet, counts, plan, demands);
+  const { open, total } = plan.waves;
+  const notes = notesOf(sighting, plan);
   return {
     name: daemonSet.metadata.name,
     namespace: daemonSet.metadata.namespace,
     mode,
     revision: history.current?.revision,
-    maxUnavailable: mode === 'AdvancedRollingUpdate' && !isStuck ? plan.allowed : undefined,
-    ...(blocker ? { phase: 'blocked', message: blocker } : conclude(daemonSet, counts, plan.vacant, requireAll)),
-    warning: blocker ? undefined : problem?.message,
+    maxUnavailable: mode === 'AdvancedRollingUpdate' && plan.hold !== 'invalid-budget' ? plan.allowed : undefined,
+    ...verdict,
+    warning: verdict.blockedBy === 'annotation' ? undefined : mistakes.join('; ') || problemOf(daemonSet)?.message,
+    notes: notes.length > 0 ? notes : undefined,
     counts,
+    ...(isManaged && {
+      paused,
+      rollback,
+      waves: { open, total, reason: open < total && !stop && counts.waiting > 0 ? whyShut(plan) : undefined },
+      standings: countStandings(plan.nodes),
+      pools: countPools(plan.nodes),
+    }),
     nodes,
   };
 }
 
+/** Without the heartbeats a failure can be missed, and then the manager's record has the last word. */
+export function haltOf({ daemonSet, gaps }: Sighting, { halt, state }: RolloutPlan): string | undefined {
+  if (halt || !gaps?.leases) return halt?.message;
+  const stored = storedState(daemonSet);
+  return stored?.halted && stored.template === state.template ? `the manager reports ${stored.halted}` : undefined;
+}
+
+function blockedBy(
+  obstacles: Record<NonNullable<Verdict['blockedBy']>, string | false | undefined>,
+): Verdict | undefined {
+  for (const cause of ['rollback', 'halt', 'annotation'] as const) {
+    const message = obstacles[cause];
+    if (message) return { phase: 'blocked', blockedBy: cause, message };
+  }
+  return undefined;
+}
+
 function conclude(
-  { metadata, status }: DaemonSet,
+  daemonSet: DaemonSet,
   { total, updated, updating, waiting, deferred }: RolloutReport['counts'],
-  vacant: number,
-  requireAll: boolean,
-): Pick<RolloutReport, 'phase' | 'message'> {
-  const progressing = (message: string) => ({ phase: 'progressing', message }) as const;
-  const finished = (message: string) => ({ phase: 'finished', message }) as const;
+  { nodes, vacant, policy, state }: RolloutPlan,
+  { requireAll, requireSoak }: Demands,
+): Verdict {
+  const { metadata, status } = daemonSet;
+  const isManaged = strategyOf(daemonSet) !== undefined;
+  const progressing = (message: string): Verdict => ({ phase: 'progressing', message });
 
   if ((status?.observedGeneration ?? 0) < (metadata.generation ?? 0)) {
     return progressing('Kubernetes has not seen the latest change yet');
   }
-  if (updating + waiting > 0) {
-    return progressing(`${counted(updating + waiting, 'node')} to go${vacant ? `, ${vacant} without a pod` : ''}`);
+  // If these are all that is left and there is no halt, they are tolerated or accepted.
+  const failed = nodes.filter(({ failure, dueAt, isAccepted }) => isManaged && failure && (!dueAt || isAccepted));
+  const lost = failed.filter((node) => node.state === 'offline').length;
+  const toGo = updating + waiting - (requireAll ? 0 : failed.length - lost);
+  if (toGo > 0) {
+    const pause = isManaged && policy.paused ? 'paused, with ' : '';
+    return progressing(`${pause}${counted(toGo, 'node')} to go${vacant ? `, ${vacant} without a pod` : ''}`);
   }
-  if (total === 0) return finished('no node is meant to run it');
-  if (deferred === 0) return finished('every node is up to date');
+  if (total === 0) return { phase: 'finished', message: 'no node is meant to run it' };
   // With nobody online, nothing shows that the release works. It may be what took them offline.
-  if (updated === 0) return progressing('every node is offline');
-  return requireAll
-    ? progressing(`${counted(deferred, 'offline node')} to go`)
-    : finished(`every online node is up to date; ${counted(deferred, 'offline node')} deferred`);
+  if (updated === 0) return progressing(deferred === total ? 'every node is offline' : 'no node has taken the release');
+  if (requireAll && deferred > 0) return progressing(`${counted(deferred, 'offline node')} to go`);
+  if (requireSoak && isManaged && state.began && !state.completed) {
+    const until = nodes.reduce((time, { soakedAt = 0 }) => Math.max(time, soakedAt), 0);
+    return progressing(until > 0 ? `soaking until ${formatMoment(until)}` : 'the rollout is not complete yet');
+  }
+  const parts = [
+    `every ${failed.length > 0 ? 'other ' : ''}${deferred > lost ? 'online ' : ''}node is up to date`,
+    deferred > lost && `${counted(deferred - lost, 'offline node')} deferred`,
+  ].filter(Boolean);
+  const failures = failed.length > 0 ? `${counted(failed.length, 'node')} failed; ` : '';
+  return { phase: 'finished', message: failures + parts.join('; ') };
 }
 
-function progressOf(
-  { node, state, pod, revision }: NodeVerdict,
-  fleet: Fleet,
-  whyOld: (pod: CachedPod) => string,
-): Pick<NodeReport, 'state' | 'reason'> {
-  if (state === 'offline') {
-    const link = isNodeReady(fleet.nodes.get(node)) ? 'back online, but still tainted' : 'offline';
-    return { state: 'deferred', reason: revision === 'current' ? `${link}; already given the new pod` : link };
-  }
-  if (!pod) return { state: 'updating', reason: 'its pod is being replaced' };
-  if (revision === 'undecided') return { state: 'waiting', reason: 'the new revision is not recorded yet' };
-  if (revision === 'outdated') return { state: 'waiting', reason: whyOld(pod) };
-  if (state === 'available') return { state: 'updated' };
-  if (state === 'settling') return { state: 'updating', reason: 'the new pod works, but is not available yet' };
-  const wait = pod.spec?.nodeName
-    ? pod.status?.containerStatuses?.find((container) => container.state?.waiting?.reason)?.state?.waiting?.reason
-    : 'not scheduled';
-  return { state: 'updating', reason: `the new pod is not ready${wait ? `: ${wait}` : ''}` };
+function progressOf({ state, pod, revision, awaitsHeartbeat }: NodeStanding): Progress {
+  if (state === 'offline') return 'deferred';
+  if (pod && revision !== 'current') return 'waiting';
+  return state === 'available' && !awaitsHeartbeat ? 'updated' : 'updating';
 }
 
-function waitingReasons(mode: Mode, plan: RolloutPlan): (pod: CachedPod) => string {
-  switch (mode) {
-    case 'OTA':
-      return (pod) => OTA_REASONS[otaStateOf(pod)];
-    case 'OnDelete':
-      return () => 'updates when someone deletes its pod';
-    case 'RollingUpdate':
-      return () => 'waiting for Kubernetes to replace its pod';
-    case 'AdvancedRollingUpdate': {
-      if (plan.hold) return () => 'waiting for Kubernetes to see the change';
-      const next = new Set(plan.deletions);
-      return (pod) => (next.has(pod) ? 'next to be replaced' : 'waiting for room in the budget');
-    }
-  }
+function countStandings(nodes: readonly NodeStanding[]): PoolReport['standings'] {
+  const counts = Object.fromEntries(STANDINGS.map((standing) => [standing, 0])) as Record<Standing, number>;
+  for (const { standing } of nodes) counts[standing]++;
+  return counts;
+}
+
+function countPools(nodes: readonly NodeStanding[]): PoolReport[] {
+  return [...groupBy(nodes, ({ pool }) => pool)]
+    .map(([pool, members]) => ({ pool, total: members.length, standings: countStandings(members) }))
+    .sort((a, b) => compareNames(a.pool ?? '~', b.pool ?? '~'));
 }

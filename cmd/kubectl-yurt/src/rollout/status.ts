@@ -4,19 +4,19 @@ import type { OutputFormat } from '../output.ts';
 import type { Session } from '../session.ts';
 import { displayFor } from './display.ts';
 import { observe, observeOnce } from './observe.ts';
-import { reportRollout, type RolloutReport } from './report.ts';
+import { reportRollout, type Demands, type RolloutReport } from './report.ts';
 import { readDaemonSet } from './sources.ts';
 
-export interface StatusOptions {
+export interface StatusOptions extends Demands {
   readonly watch: boolean;
   /** None if 0 or absent. */
   readonly timeoutMs?: number;
-  readonly requireAll?: boolean;
   readonly output?: OutputFormat;
 }
 
 /** Lets a pipeline tell a rollout that needs a person from one that needs more time. */
-const EXIT_BLOCKED = 2;
+export const EXIT_BLOCKED = 2;
+const EXIT_ROLLED_BACK = 3;
 
 export async function showStatus(session: Session, name: string, options: StatusOptions): Promise<void> {
   const { watch, timeoutMs = 0, output } = options;
@@ -48,7 +48,9 @@ export async function showStatus(session: Session, name: string, options: Status
     const cause = trouble ?? report?.message ?? 'the API server has not answered';
     throw new CliError(`timed out after ${formatDuration(timeoutMs)}: ${cause}`);
   }
-  if (report.phase === 'blocked') {
-    throw new CliError(`the rollout of daemonset "${name}" is blocked`, { exitCode: EXIT_BLOCKED });
-  }
+  const { blockedBy } = report;
+  if (!blockedBy) return;
+  const fate = { annotation: 'is blocked', halt: 'is halted', rollback: 'was rolled back' }[blockedBy];
+  const exitCode = blockedBy === 'rollback' ? EXIT_ROLLED_BACK : EXIT_BLOCKED;
+  throw new CliError(`the rollout of daemonset "${name}" ${fate}`, { exitCode });
 }

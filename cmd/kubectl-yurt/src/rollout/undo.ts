@@ -4,7 +4,7 @@ import { dryRunSuffix, type DryRun } from '../flags.ts';
 import { print, printData, remark, type OutputFormat } from '../output.ts';
 import type { Session } from '../session.ts';
 import { printDiff } from './history.ts';
-import { modeOf, type Mode } from './report.ts';
+import { modeOf, type Mode } from './mode.ts';
 import { diffTemplates, podTemplateOf, previousRevision, revisionNumbered, sideOf } from './revisions.ts';
 import { readDaemonSet, readHistory } from './sources.ts';
 
