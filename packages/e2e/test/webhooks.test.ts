@@ -1,8 +1,8 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { connect } from 'node:tls';
-import { ClusterRoles, MutatingWebhookConfigurations, Pods, ref, Secrets } from '@yurt/kube';
-import { eventually, isWrite, pod, startControlPlane, type ControlPlane } from '@yurt/testing';
+import { ClusterRoles, DaemonSets, mergePatch, MutatingWebhookConfigurations, Pods, ref, Secrets } from '@yurt/kube';
+import { daemonSet, eventually, isWrite, pod, run, startControlPlane, type ControlPlane } from '@yurt/testing';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { Balancer } from '../src/balancer.ts';
 import { CHART, helm, managerArgs, renderChart } from '../src/chart.ts';
@@ -133,6 +133,46 @@ it('fails no admission call from the moment of readiness and through a rolling r
     await Promise.all(callers);
   }
   expect(calls).toEqual({ answered: expect.any(Number), failed: 0 });
+});
+
+it('warns at kubectl apply of mistaken rollout annotations, and is not called for what needs no advice', async () => {
+  const manager = await start({ values: {} });
+  await manager.ready();
+  const namespace = await plane.createNamespace();
+  const apply = (name, annotations, ...flags) => {
+    const manifest = { apiVersion: 'apps/v1', kind: 'DaemonSet', ...daemonSet({ name, namespace, annotations }) };
+    const env = { KUBECONFIG: plane.kubeconfig, KUBECACHEDIR: `${plane.dir}/kubectl-cache` };
+    return run('kubectl', ['apply', '--filename=-', ...flags], { env, input: JSON.stringify(manifest) });
+  };
+  const calls = async () => {
+    const labels = { webhook: '/validate-apps-v1-daemonset', code: '200' };
+    return (await manager.metrics()).value('controller_runtime_webhook_requests_total', labels);
+  };
+
+  const mistaken = {
+    'apps.openyurt.io/update-strategy': 'OTA',
+    'yurt-manager/soak': '5',
+    'yurt-manager/pause': 'true',
+  };
+  await eventually(async () => expect((await apply('agent', mistaken, '--dry-run=server')).stderr).not.toBe(''));
+  const { code, stderr } = await apply('agent', mistaken);
+  expect(code).toBe(0);
+  expect(stderr.trim().split('\n')).toEqual([
+    expect.stringMatching(/^Warning: yurt-manager\/soak is "5".*for example, "5m"$/),
+    expect.stringMatching(/^Warning: yurt-manager\/pause is unknown/),
+  ]);
+
+  const before = await calls();
+  const edit = (client, by) =>
+    client.patch(DaemonSets, ref('agent', namespace), mergePatch({ metadata: { annotations: { by } } }));
+  expect(await apply('other', {})).toMatchObject({ code: 0, stderr: '' });
+  await edit(plane.client.with({ fieldManager: 'daemon-pod-updater-controller' }), 'updater');
+  await edit(plane.client, 'person');
+  expect(await calls()).toBe(before + 1);
+
+  await manager.child.stop();
+  expect(await apply('late', mistaken)).toMatchObject({ code: 0, stderr: '' });
+  for (const name of ['agent', 'other', 'late']) await plane.client.delete(DaemonSets, ref(name, namespace));
 });
 
 it('notices a request that the roles refuse', async () => {
