@@ -3,7 +3,7 @@ import type { Argv } from 'yargs';
 import { CliError } from '../errors.ts';
 import { dryRunOption, lastOf, revisionOption, textOption } from '../flags.ts';
 import { outputOption } from '../output.ts';
-import { withSession, type GlobalFlags } from '../session.ts';
+import { withSession, type GlobalFlags, type Session } from '../session.ts';
 import { daemonSetName } from '../target.ts';
 import { showHistory } from './history.ts';
 import { pauseRollout, resumeRollout } from './pause.ts';
@@ -35,9 +35,8 @@ export function addRolloutCommand(cli: Argv<GlobalFlags>): Argv<GlobalFlags> {
             })
             .example('$0 rollout status ds/agent --timeout 10m', 'Wait for every online node'),
         (flags) => {
-          const name = daemonSetName(flags.target);
           const watch = flags.watch ?? flags.timeout !== undefined;
-          return withSession(flags, (session) =>
+          return onTarget(flags, (session, name) =>
             showStatus(session, name, { ...flags, watch, timeoutMs: flags.timeout }),
           );
         },
@@ -46,28 +45,19 @@ export function addRolloutCommand(cli: Argv<GlobalFlags>): Argv<GlobalFlags> {
         'plan <target..>',
         'Show the waves, the windows and the order of the nodes, without acting',
         (plan) => plan.positional('target', target).options({ output: outputOption }),
-        (flags) => {
-          const name = daemonSetName(flags.target);
-          return withSession(flags, (session) => showPlan(session, name, flags.output));
-        },
+        (flags) => onTarget(flags, (session, name) => showPlan(session, name, flags.output)),
       )
       .command(
         'pause <target..>',
         'Start no further updates',
         (pause) => pause.positional('target', target),
-        (flags) => {
-          const name = daemonSetName(flags.target);
-          return withSession(flags, (session) => pauseRollout(session, name));
-        },
+        (flags) => onTarget(flags, pauseRollout),
       )
       .command(
         'resume <target..>',
         'Lift a pause, and end a halt by accepting the failures so far',
         (resume) => resume.positional('target', target),
-        (flags) => {
-          const name = daemonSetName(flags.target);
-          return withSession(flags, (session) => resumeRollout(session, name));
-        },
+        (flags) => onTarget(flags, resumeRollout),
       )
       .command(
         'history <target..>',
@@ -82,10 +72,7 @@ export function addRolloutCommand(cli: Argv<GlobalFlags>): Argv<GlobalFlags> {
               output: outputOption,
             })
             .example('$0 rollout history ds/agent --from 2 --revision 5', 'Compare revisions 2 and 5'),
-        (flags) => {
-          const name = daemonSetName(flags.target);
-          return withSession(flags, (session) => showHistory(session, name, flags));
-        },
+        (flags) => onTarget(flags, (session, name) => showHistory(session, name, flags)),
       )
       .command(
         'undo <target..>',
@@ -96,13 +83,19 @@ export function addRolloutCommand(cli: Argv<GlobalFlags>): Argv<GlobalFlags> {
             'dry-run': dryRunOption,
             output: outputOption,
           }),
-        (flags) => {
-          const name = daemonSetName(flags.target);
-          return withSession(flags, (session) => undo(session, name, flags));
-        },
+        (flags) => onTarget(flags, (session, name) => undo(session, name, flags)),
       )
       .demandCommand(1, 'name a command; see kubectl yurt rollout --help'),
   );
+}
+
+/** Reads the name first, so that a mistake in it is reported without connecting. */
+function onTarget(
+  flags: GlobalFlags & { readonly target: readonly string[] },
+  work: (session: Session, name: string) => Promise<void>,
+): Promise<void> {
+  const name = daemonSetName(flags.target);
+  return withSession(flags, (session) => work(session, name));
 }
 
 function parseTimeout(value: string | string[]): number {
