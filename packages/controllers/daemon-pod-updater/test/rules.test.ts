@@ -353,6 +353,12 @@ describe('the state', () => {
     expect(plan({ ...sites, b: old() }, { state, now: inSeconds(DAY) })).toMatchObject({ state, deleted: ['b'] });
   });
 
+  it('is complete, and a node that was away in mid-update still uses budget until it is heard from', () => {
+    const options = { state: { completed: secondsAgo(60) } };
+    expect(plan({ a: updated(900, { started: 5, beat: 8 }), b: old() }, options).deleted).toEqual([]);
+    expect(plan({ a: updated(900, { started: 5, beat: 1 }), b: old() }, options).deleted).toEqual(['b']);
+  });
+
   it('is not complete with nobody online', () => {
     expect(plan({ a: old({ lost: DAY }) }).state.completed).toBeUndefined();
   });

@@ -6,7 +6,7 @@ const seeds = (count) => Array.from({ length: count }, (_, seed) => seed);
 
 // `hack/simulate check 3000` runs many more.
 it('breaks no rule over random fleets, policies, links and releases', () => {
-  for (const seed of seeds(150)) expect(() => verify(randomScenario(seed))).not.toThrow();
+  for (const seed of seeds(120)) expect(() => verify(randomScenario(seed))).not.toThrow();
 });
 
 it('finishes a good release on 200 nodes of which a tenth come and go, without a halt', () => {

@@ -3,6 +3,7 @@ import type { Policy } from '../policy.ts';
 import type { Fleet, NodeVerdict } from '../survey.ts';
 import { outcomeOf, type Outcome } from './outcome.ts';
 import type { RolloutState } from './state.ts';
+import { timeOf } from './time.ts';
 import { touchFinder } from './touch.ts';
 import { waveOf } from './waves.ts';
 
@@ -29,6 +30,8 @@ export function assessNodes(
   verdicts: readonly NodeVerdict[],
 ): Progress[] {
   const touchOf = touchFinder(fleet, rollout);
+  const completed = timeOf(rollout.completed);
+  const hasStragglers = verdicts.some(({ revision }) => revision === 'outdated');
   const nodes: Progress[] = [];
   for (const verdict of verdicts) {
     const node = fleet.nodes.get(verdict.node);
@@ -37,8 +40,12 @@ export function assessNodes(
     const mayPull = policy.prePull && pod && revision === 'outdated' && state !== 'replacing';
     const pull = mayPull ? prePullOf(pod, fleet.history.version) : undefined;
     const at = touchOf(verdict, node, pull);
-    const { failure, dueAt, awaitsHeartbeat, presumedAliveAt, soakedAt } =
-      at === undefined ? UNTOUCHED : outcomeOf({ fleet, policy, verdict, node, pull, at });
+    // Completion wipes the slate, but a node that was away in mid-update still owes the stragglers its heartbeat.
+    const isPast = at !== undefined && at < completed;
+    const isMoot = at === undefined || (isPast && !hasStragglers);
+    const outcome = isMoot ? UNTOUCHED : outcomeOf({ fleet, policy, verdict, node, pull, at });
+    const { awaitsHeartbeat, presumedAliveAt } = outcome;
+    const { failure, dueAt, soakedAt } = isPast ? UNTOUCHED : outcome;
     // Spelled out, because spreading would cost more than all the rules together.
     nodes.push({
       node: verdict.node,
@@ -50,7 +57,7 @@ export function assessNodes(
       wave: waveOf(node, policy),
       pool: poolOf(node),
       pull,
-      touchedAt: at,
+      touchedAt: isPast ? undefined : at,
       failure,
       dueAt,
       awaitsHeartbeat,

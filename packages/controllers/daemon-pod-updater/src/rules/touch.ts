@@ -4,13 +4,12 @@ import type { Fleet, NodeVerdict } from '../survey.ts';
 import type { RolloutState } from './state.ts';
 import { timeOf } from './time.ts';
 
-/** Gives the time at which this rollout began to change a node, if it has. Completion wipes the slate. */
+/** Gives the time at which this rollout began to change a node, if it has. */
 export function touchFinder(
   { daemonSet, deletions, now }: Fleet,
   state: RolloutState,
 ): (verdict: NodeVerdict, node: CachedNode, pull?: PrePull) => number | undefined {
   const began = timeOf(state.began);
-  const completed = timeOf(state.completed);
   const generation = templateGenerationOf(daemonSet);
   return ({ pod, leaving, revision }, node, pull) => {
     if (Number.isNaN(began)) return undefined;
@@ -27,6 +26,6 @@ export function touchFinder(
     // The label tells of a pod made for this template even if our clock runs ahead, or we were away.
     const isOfThisRollout =
       at >= began || (generation !== undefined && pod?.metadata.labels?.[TEMPLATE_GENERATION_LABEL] === generation);
-    return isOfThisRollout && !Number.isNaN(at) && !(at < completed) ? at : undefined;
+    return isOfThisRollout && !Number.isNaN(at) ? at : undefined;
   };
 }

@@ -32,7 +32,7 @@ const tasks = {
 
   /** What a release costs that kills its node some time after it starts. */
   losses() {
-    for (const seconds of [0, 15, 60, 180]) {
+    for (const seconds of [0, 6, 15, 60, 180]) {
       const release = { release: 'killing', killsAfter: seconds * SECOND, budget: '2', calmAt: MINUTE };
       const losses = seeds.map((seed) => {
         const { oracle } = simulate(plainScenario(seed, 30, 0, release));
