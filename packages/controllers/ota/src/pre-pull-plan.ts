@@ -1,8 +1,8 @@
 import { daemonSetUidOf, isPulling, PRE_PULLED, prePullOf, tokenOf, type CachedPod } from '@yurt/apis';
-import { conditionOf, isTerminating, type Draft, type Job } from '@yurt/kube';
+import { conditionOf, isTerminating } from '@yurt/kube';
 import { pullJob } from './pull-job.ts';
 import { hasItsImages, isJobOf, type PullJob, type PullPod } from './pull-views.ts';
-import type { Situation } from './preheat-plan.ts';
+import type { Situation, Step } from './preheat-plan.ts';
 
 export type Answer =
   | { readonly phase: 'done' }
@@ -11,9 +11,7 @@ export type Answer =
   | { readonly phase: 'withdrawn' };
 
 export type PrePullStep =
-  | { readonly kind: 'none' }
-  | { readonly kind: 'wait' }
-  | { readonly kind: 'start'; readonly job: Draft<Job> }
+  | Exclude<Step, { kind: 'finish' }>
   /** Record the answer, then delete the Job, which would go on pulling outside `max-pulls`. */
   | { readonly kind: 'answer'; readonly answer?: Answer; readonly discard?: PullJob };
 

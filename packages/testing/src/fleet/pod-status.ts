@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { conditionOf, toTime, type Pod, type PodCondition } from '@yurt/kube';
 
 export interface PodBehaviour {
-  readonly kind: 'ready' | 'never-ready' | 'crash-loop' | 'image-pull-failure' | 'succeed' | 'fail';
+  readonly kind: 'ready' | 'never-ready' | 'crash-loop' | 'pulling' | 'image-pull-failure' | 'succeed' | 'fail';
   /** Until then the pod runs without being ready. Counted from when its kubelet first saw it. */
   readonly afterMs?: number;
   /** How long it takes to stop once it is deleted. `Infinity` leaves it terminating. */
@@ -24,6 +24,7 @@ const PHASES: Readonly<Record<PodBehaviour['kind'], string>> = {
   ready: 'Running',
   'never-ready': 'Running',
   'crash-loop': 'Running',
+  pulling: 'Pending',
   'image-pull-failure': 'Pending',
   succeed: 'Succeeded',
   fail: 'Failed',
@@ -119,6 +120,8 @@ function containerStatus(
       return { ...created, ready: kind === 'ready', started: true, state: { running: { startedAt } } };
     case 'crash-loop':
       return { ...created, restartCount: 3, state: { waiting: { reason: 'CrashLoopBackOff' } }, lastState: ended(1) };
+    case 'pulling':
+      return { ...base, state: { waiting: { reason: 'ContainerCreating' } } };
     case 'image-pull-failure':
       return {
         ...base,
