@@ -10,7 +10,16 @@ import { planSchedule } from '../src/chaos/schedule.ts';
 const EMPTY = { deletions: [], starts: [], blames: [], renewals: [], leaderWrites: [], releases: [], outages: [] };
 const check = (name, history) => INVARIANTS[name]!({ ...EMPTY, budget: 1, leaseMs: 10, graceMs: 10, ...history });
 const deletion = (node, at, fields = {}) => {
-  return { pod: `old-${node}`, node, image: 'v1', wasReady: true, receivedAt: at, answeredAt: at, ...fields };
+  return {
+    pod: `old-${node}`,
+    node,
+    image: 'v1',
+    wasReady: true,
+    decidedAt: at,
+    receivedAt: at,
+    answeredAt: at,
+    ...fields,
+  };
 };
 const ready = (status) => ({ conditions: [{ type: 'Ready', status }] });
 const pod = (nodeName, image = 'v1', status = 'True') => {
@@ -19,13 +28,18 @@ const pod = (nodeName, image = 'v1', status = 'True') => {
 
 describe('the budget', () => {
   const deletions = [deletion('a', 100), deletion('b', 200)];
+  const outages = [{ node: 'a', from: 50, to: 300 }];
 
   it.each([
     ['the first pod was never replaced', {}],
     ['its replacement came too late', { starts: [{ pod: 'new-a', node: 'a', at: 201 }] }],
     ['only the deleted pod reported', { starts: [{ pod: 'old-a', node: 'a', at: 150 }] }],
-    ['its node has only just gone silent', { outages: [{ node: 'a', from: 199, to: 300 }] }],
-    ['its node came back long before', { outages: [{ node: 'a', from: -20_000, to: -10_000 }] }],
+    ['its node has only just gone silent', { outages: [{ node: 'a', from: 199, to: 300 }], releases: [{ at: 150 }] }],
+    ['this release lost its node', { outages, releases: [{ at: 10 }], blames: [{ node: 'a', at: 150 }] }],
+    [
+      'its node came back long before',
+      { outages: [{ node: 'a', from: -20_000, to: -10_000 }], releases: [{ at: 150 }] },
+    ],
   ])('is exceeded when %s', (_, history) => {
     expect(check('budget', { deletions, ...history })).toEqual([
       '00:00:00.200 deleting old-b left a, b without a pod; the budget is 1',
@@ -34,10 +48,63 @@ describe('the budget', () => {
 
   it.each([
     ['the first pod was replaced in time', { starts: [{ pod: 'new-a', node: 'a', at: 150 }] }],
-    ['its node is offline', { outages: [{ node: 'a', from: 110, to: 300 }] }],
+    ['an earlier release lost its node', { outages, releases: [{ at: 150 }] }],
+    ['its node was offline before', { outages, blames: [{ node: 'a', at: 90 }] }],
     ['the second pod was not ready', { deletions: [deletion('a', 100), deletion('b', 200, { wasReady: false })] }],
   ])('is kept when %s', (_, history) => {
     expect(check('budget', { deletions, ...history })).toEqual([]);
+  });
+});
+
+it("counts each pool's budget by itself", () => {
+  const sites = Object.entries({ a: 'north', b: 'south', c: 'north' }).map(([node, pool]) => ({ node, pool }));
+  const deletions = [deletion('a', 100), deletion('b', 200), deletion('c', 300)];
+  expect(check('pool-budget', { sites, deletions, poolBudget: 1 })).toEqual([
+    '00:00:00.300 deleting old-c left a, c without a pod; the budget is 1 in north',
+  ]);
+});
+
+describe("the DaemonSet's terms", () => {
+  const order = (at, terms = {}) => ({
+    receivedAt: at,
+    answeredAt: at + 1,
+    says: { image: 'v2', openWaves: 2, ...terms },
+  });
+  const sites = [
+    { node: 'canary', wave: 0, hasOwnWindow: true },
+    { node: 'a', wave: 1 },
+  ];
+  const starts = [{ node: 'canary', image: 'v2', at: 5 }];
+  const judge = (name, orders, history = {}) =>
+    check(name, { sites, starts, orders, deletions: [deletion('a', 100, { decidedAt: 90 })], ...history });
+
+  describe.each([
+    ['pause', { isPaused: true }, 'the rollout was paused'],
+    ['halt', { isHalted: true }, 'the rollout was halted'],
+    ['window', { isWindowClosed: true }, 'its window was closed'],
+    ['waves', { openWaves: 1 }, 'its wave was shut'],
+  ])('%s', (name, terms, what) => {
+    it('is broken by a deletion while it holds', () => {
+      expect(judge(name, [order(10), order(50, terms), order(101)])).toEqual([
+        `00:00:00.100 old-a on a was deleted while ${what}`,
+      ]);
+    });
+
+    it.each([
+      ['it came after the decision', [order(10), order(95, terms)]],
+      ['it was lifted in time', [order(50, terms), order(99)]],
+      ['it may have been lifted', [order(50, terms), { receivedAt: 60, answeredAt: 60 }]],
+    ])('is kept when %s', (_, orders) => expect(judge(name, orders)).toEqual([]));
+  });
+
+  it('let a node of the first wave, with a window of its own, go ahead', () => {
+    const orders = [order(50, { isWindowClosed: true, openWaves: 1 })];
+    const history = { starts: [], deletions: [deletion('canary', 100)] };
+    expect([...judge('window', orders, history), ...judge('waves', orders, history)]).toEqual([]);
+  });
+
+  it('do not open a wave before the first has run that release', () => {
+    expect(judge('waves', [order(50, { image: 'v3' })])).toHaveLength(1);
   });
 });
 
@@ -101,7 +168,12 @@ describe('reading the audit log', () => {
   const write = (resource, receivedAt, fields) => {
     return { verb: 'patch', path: `/${resource}`, resource, name: 'x', receivedAt, status: 200, ...fields };
   };
-  const read = (...writes) => observe(writes, ({ receivedAt }) => receivedAt - 1);
+  const read = (...writes) =>
+    observe(
+      writes,
+      ({ receivedAt }) => receivedAt - 1,
+      ({ receivedAt }) => receivedAt,
+    );
 
   it('finds the identity in the user agent', () => {
     expect(['yurt-manager/v1.0.0 (a%20b_1)/events', 'kubectl/v1 (linux) x'].map(replicaOf)).toEqual([
@@ -120,6 +192,23 @@ describe('reading the audit log', () => {
     );
     expect(starts.map(({ at }) => at)).toEqual([2, 3]);
     expect(deletions).toEqual([deletion('a', 5, { pod: 'x' })]);
+  });
+
+  it('reads the terms from each write to the DaemonSet that was or may have been stored', () => {
+    const annotations = {
+      'yurt-manager/paused': 'true',
+      'yurt-manager/window': 'Mon 00:00-24:00 UTC',
+      'yurt-manager/rollout-state': '{"waves":2,"halted":"budget-full"}',
+    };
+    const { orders } = read(
+      write('daemonsets', 1, { response: { metadata: { annotations }, spec: { template: pod('a') } } }),
+      write('daemonsets', 2, { status: 409 }),
+      write('daemonsets', 3, { status: undefined }),
+    );
+    expect(orders.map(({ says }) => says)).toEqual([
+      { image: 'v1', isPaused: true, isHalted: true, isWindowClosed: true, openWaves: 2 },
+      undefined,
+    ]);
   });
 
   it('blames a replica for what it added to a node, not for what it left there', () => {
@@ -186,7 +275,7 @@ describe('a schedule', () => {
 });
 
 it('plants a bug only where it fits exactly once', () => {
-  expect(plant('slice(0,Math.\nmax(0,room))', 'over-budget')).toBe('slice(0,Math.max(0,room+1))');
+  expect(plant('a=nodesAllowed(\nbudgetOf(it),n)', 'over-budget')).toBe('a=(nodesAllowed(\nbudgetOf(it),n)+1)');
   expect(() => plant('', 'no-fence')).toThrow('fits 0 places');
   expect(() => plant('', 'toString')).toThrow('--plant takes no-fence or over-budget');
 });

@@ -44,6 +44,7 @@ export function auditPolicyFlag(dir: string): string {
   const rules = [
     { level: 'RequestResponse', verbs, resources: core('pods/status', 'nodes', 'nodes/status') },
     { level: 'RequestResponse', verbs, resources: core('pods'), users: [MANAGER] },
+    { level: 'RequestResponse', verbs, resources: [{ group: 'apps', resources: ['daemonsets'] }] },
     { level: 'Metadata', verbs, users: [MANAGER] },
   ];
   const file = path.join(dir, 'audit-policy.json');

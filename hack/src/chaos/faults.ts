@@ -66,4 +66,6 @@ export const FAULTS: Readonly<Record<FaultKind, Fault>> = {
   },
 
   outage: ({ workload }, { choice, forMs }) => workload.outage(choice, forMs),
+  pause: ({ workload }, { forMs }) => workload.pause(forMs),
+  'close-window': ({ workload }, { forMs }) => workload.closeWindow(forMs),
 };

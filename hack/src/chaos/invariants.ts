@@ -1,5 +1,6 @@
 import { isTerminating, type Node, type Pod } from '@yurt/kube';
-import { imageOf, isReady, type Deletion, type History } from './history.ts';
+import { imageOf, isReady, type Deletion, type History, type Terms } from './history.ts';
+import type { Site } from './layout.ts';
 
 /** Gives one line for each violation. */
 export type Invariant = (history: History) => string[];
@@ -9,14 +10,20 @@ const RETURN_SLACK_MS = 5000;
 
 const clock = (at: number): string => new Date(at).toISOString().slice(11, 23);
 
-/** No ready pod is deleted while the budget's worth of nodes already wait for a replacement. */
-export const budgetKept: Invariant = ({ deletions, starts, outages, budget, graceMs }) => {
+/** No ready pod is deleted while a budget's worth of the nodes that share it already wait for a replacement. */
+function keptWithin(budget: number, deletions: readonly Deletion[], history: History): string[] {
+  const { starts, outages, releases, blames, graceMs } = history;
   const replacedAt = ({ node, pod, receivedAt }: Deletion): number =>
     starts.find((start) => start.at >= receivedAt && start.node === node && start.pod !== pod)?.at ?? Infinity;
-  // A node that has been silent for its grace period holds nothing up.
+  // A lost node keeps using budget, unless an earlier release touched it, or it was known to be offline by then.
   const isExcused = (gap: Deletion, at: number): boolean =>
     outages.some(
-      ({ node, from, to }) => node === gap.node && from + graceMs / 2 <= at && gap.receivedAt <= to + RETURN_SLACK_MS,
+      ({ node, from, to }) =>
+        node === gap.node &&
+        from + graceMs / 2 <= at &&
+        gap.receivedAt <= to + RETURN_SLACK_MS &&
+        (releases.some((release) => gap.decidedAt <= release.at && release.at <= at) ||
+          blames.some((blame) => blame.node === node && from <= blame.at && blame.at <= gap.answeredAt)),
     );
   const gaps = deletions.map((deletion) => ({ ...deletion, until: replacedAt(deletion) }));
 
@@ -27,7 +34,54 @@ export const budgetKept: Invariant = ({ deletions, starts, outages, budget, grac
       ? `${clock(at)} deleting ${pod} left ${nodes.join(', ')} without a pod; the budget is ${budget}`
       : [];
   });
+}
+
+export const budgetKept: Invariant = (history) => keptWithin(history.budget, history.deletions, history);
+
+export const poolBudgetsKept: Invariant = (history) => {
+  const pools = new Map(history.sites.map(({ node, pool }) => [node, pool]));
+  return [...new Set(pools.values())].flatMap((pool) => {
+    const deletions = history.deletions.filter(({ node }) => pools.get(node) === pool);
+    return keptWithin(history.poolBudget, deletions, history).map((line) => `${line} in ${pool}`);
+  });
 };
+
+/** Objects to a deletion that the DaemonSet forbade all the way from the decision to the answer. */
+function neverWhile(
+  what: string,
+  forbids: (terms: Terms, site: Site, deletion: Deletion, history: History) => boolean,
+): Invariant {
+  return (history) =>
+    history.deletions.flatMap((deletion) => {
+      const { pod, node, decidedAt, answeredAt } = deletion;
+      const site = history.sites.find((it) => it.node === node);
+      const known = history.orders.findLast((order) => order.says && order.answeredAt < decidedAt);
+      if (!site || !known) return [];
+      // Writes that overlap may have been stored in either order.
+      const possible = history.orders.filter((it) => it.answeredAt >= known.receivedAt && it.receivedAt <= answeredAt);
+      return possible.every(({ says }) => says && forbids(says, site, deletion, history))
+        ? `${clock(answeredAt)} ${pod} on ${node} was deleted while ${what}`
+        : [];
+    });
+}
+
+export const pausesKept = neverWhile('the rollout was paused', ({ isPaused }) => isPaused);
+
+export const haltsKept = neverWhile('the rollout was halted', ({ isHalted }) => isHalted);
+
+export const windowsKept = neverWhile(
+  'its window was closed',
+  (terms, site) => terms.isWindowClosed && !site.hasOwnWindow,
+);
+
+/** The updater's own record is not enough: the wave before must have run the release, too. */
+export const wavesKept = neverWhile('its wave was shut', (terms, { wave }, { answeredAt }, { starts, sites }) => {
+  const isEarlier = (node: string): boolean => sites.some((site) => site.node === node && site.wave < wave);
+  const isProven = starts.some(
+    ({ node, image = terms.image, at }) => image === terms.image && at <= answeredAt && isEarlier(node),
+  );
+  return wave >= terms.openWaves || (wave > 0 && !isProven);
+});
 
 export const currentPodsKept: Invariant = ({ deletions, releases }) =>
   deletions
@@ -61,6 +115,11 @@ export function countLeaders({ leaderWrites }: Pick<History, 'leaderWrites'>): n
 
 export const INVARIANTS: Readonly<Record<string, Invariant>> = {
   budget: budgetKept,
+  'pool-budget': poolBudgetsKept,
+  pause: pausesKept,
+  halt: haltsKept,
+  window: windowsKept,
+  waves: wavesKept,
   'current-pods': currentPodsKept,
   'healthy-nodes': healthyNodesSpared,
   fencing: writesFenced,

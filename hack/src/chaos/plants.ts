@@ -3,7 +3,7 @@ export const PLANTS = {
   /** A leader goes on after its lease has run out. */
   'no-fence': [/performance\.\s*now\(\)>=\s*this\.\s*#deadline(?=\)\s*this\.\s*#lose\()/g, 'false'],
   /** The updater takes one node more than it may. */
-  'over-budget': [/Math\.\s*max\(\s*0,\s*room\)/g, 'Math.max(0,room+1)'],
+  'over-budget': [/nodesAllowed\(\s*budgetOf\(\s*\w+\),\s*\w+\)/g, '($&+1)'],
 } as const satisfies Record<string, readonly [RegExp, string]>;
 
 export function plant(bundle: string, name: string): string {

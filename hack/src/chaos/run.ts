@@ -7,10 +7,11 @@ import { auditPolicyFlag, readWrites, replicaOf, type Write } from './audit.ts';
 import { FAULTS } from './faults.ts';
 import { observe, type History } from './history.ts';
 import { countLeaders, INVARIANTS } from './invariants.ts';
+import { BUDGET, POOL_BUDGET, SITES } from './layout.ts';
 import { Replica } from './replica.ts';
 import { planSchedule, type Step } from './schedule.ts';
 import { watchUsage, type SoakResult } from './soak.ts';
-import { BUDGET, Workload } from './workload.ts';
+import { Workload } from './workload.ts';
 
 export interface RunOptions {
   readonly program: string;
@@ -48,10 +49,12 @@ export async function runSeed(options: RunOptions): Promise<Outcome> {
     await plane.apiServer.stop();
     const auditLog = path.join(plane.dir, 'audit.log');
     const history: History = {
-      ...observe(await readWrites(auditLog), departures(replicas)),
+      ...observe(await readWrites(auditLog), departures(replicas), decisions(replicas, leaseMsOf(options))),
       releases: workload.releases,
       outages: workload.outages,
+      sites: SITES,
       budget: BUDGET,
+      poolBudget: POOL_BUDGET,
       leaseMs: leaseMsOf(options),
       graceMs: GRACE_MS,
     };
@@ -105,7 +108,7 @@ async function injectFaults(
       const candidates = fitting.length > 0 ? fitting : replicas;
       const replica = candidates[Math.floor(step.choice * candidates.length)] as Replica;
       const role = `replica-${replicas.indexOf(replica)} (${replica.isLeading ? 'leader' : 'standby'})`;
-      const where = step.kind === 'outage' || step.kind.startsWith('restart') ? '' : ` on ${role}`;
+      const where = /^(outage|restart|pause|close-window)/.test(step.kind) ? '' : ` on ${role}`;
       const line = `${new Date().toISOString().slice(11, 23)} ${step.kind}${where}, ${step.forMs} ms`;
       timeline.push(line);
       options.log(line);
@@ -131,11 +134,23 @@ function departures(replicas: readonly Replica[]): (write: Write) => number {
     receivedAt;
 }
 
+/** Tells when the updater last asked for the DaemonSet before a write. No decision may be older than a lease. */
+function decisions(replicas: readonly Replica[], leaseMs: number): (write: Write) => number {
+  const looks = replicas
+    .flatMap(({ proxy }) => proxy.seen({ method: 'GET', path: '/daemonsets/' }))
+    .filter(({ userAgent }) => userAgent.endsWith('/daemon-pod-updater-controller'));
+  return ({ replica, receivedAt }) => {
+    const look = looks.findLast((it) => it.time <= receivedAt && replicaOf(it.userAgent) === replica);
+    return Math.max(look?.time ?? 0, receivedAt - leaseMs);
+  };
+}
+
 function summarize(history: History, timeline: readonly string[], auditLog: string): string {
   return [
     `${timeline.length} faults`,
     `${history.releases.length - 1} releases`,
     `${history.deletions.length} deletions`,
+    `${history.orders.filter((it, index, all) => it.says?.isHalted && !all[index - 1]?.says?.isHalted).length} halts`,
     `${history.blames.length} taints and expiries`,
     `${countLeaders(history)} leaders`,
     `${(statSync(auditLog).size / 1e6).toFixed(1)} MB of audit log`,

@@ -3,8 +3,12 @@ import { createHash } from 'node:crypto';
 const DEPOSING = ['kill', 'freeze', 'refuse-lock'] as const;
 const NETWORK = ['half-open', 'freeze-watch', 'lose-answers', 'reset', '429', '500'] as const;
 const CONTROL_PLANE = ['restart-api-server', 'restart-etcd', 'compact'] as const;
+const HOLDS = ['pause', 'close-window'] as const;
 
-export type FaultKind = (typeof DEPOSING | typeof NETWORK | typeof CONTROL_PLANE)[number] | 'terminate' | 'outage';
+export type FaultKind =
+  | (typeof DEPOSING | typeof NETWORK | typeof CONTROL_PLANE | typeof HOLDS)[number]
+  | 'terminate'
+  | 'outage';
 
 export interface Step {
   readonly kind: FaultKind;
@@ -25,7 +29,7 @@ export interface ScheduleOptions {
   readonly isSoak: boolean;
 }
 
-/** Lanes run side by side, each one step after another: faults of replicas, of the control plane, and of nodes. */
+/** Lanes run side by side, each one step after another: faults of replicas, the control plane and nodes, and holds. */
 export function planSchedule({ seed, durationMs, leaseMs, graceMs, isSoak }: ScheduleOptions): Step[][] {
   let draws = 0;
   const random = (): number => createHash('sha256').update(`${seed}/${draws++}`).digest().readUInt32BE() / 2 ** 32;
@@ -61,5 +65,6 @@ export function planSchedule({ seed, durationMs, leaseMs, graceMs, isSoak }: Sch
     }, [first]),
     lane(() => step(pick(CONTROL_PLANE), calm * between(10_000, 30_000), between(0, 3000))),
     lane(() => step('outage', calm * between(500, 4000), between(graceMs, graceMs * 2.5))),
+    lane(() => step(pick(HOLDS), calm * between(3000, 9000), between(2000, 5000))),
   ];
 }
