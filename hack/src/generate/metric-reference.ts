@@ -26,6 +26,11 @@ const SECTIONS = [
   { title: 'Caches', names: /^yurt_cache_/, note: 'Standbys keep caches too.' },
   { title: 'API server', names: /^(rest_client_|yurt_forbidden_)/, note: 'A series starts with its first request.' },
   { title: 'Webhooks', names: /webhook|^certwatcher_/, note: 'Every replica serves these. `webhook` is the path.' },
+  {
+    title: 'Rollouts',
+    names: /^yurt_rollout_/,
+    note: 'Only on the leader. [Safe rollouts](rollouts.md) explains the states.',
+  },
   { title: 'Node lifecycle', names: /^node_collector_/, note: 'Only on a leader that runs this controller.' },
   { title: 'Other', names: /./ },
 ];
@@ -69,8 +74,16 @@ function managerRegistry(): Registry {
   // A controller registers its own metrics with its state, when it starts to lead.
   const client = new KubeClient(new Transport(NO_CLUSTER), { userAgent: 'generate', fieldManager: 'generate' });
   const cache = createCache({ client, log, registry: createRegistry('unused') });
+  const enabled = new Set(controllers.map(({ name }) => name));
   for (const controller of controllers) {
-    controller.state?.({ cache: new Inputs(cache, controller.inputs), flags, log, registry, namespace: 'default' });
+    controller.state?.({
+      cache: new Inputs(cache, controller.inputs),
+      flags,
+      log,
+      registry,
+      enabled,
+      namespace: 'default',
+    });
   }
   return registry;
 }
