@@ -38,6 +38,11 @@ it(
     expect(whileOffline.match(/offline +v1/g)).toHaveLength(3);
     expect(updatedIn(afterReturn)).toEqual(new Set(['edge-02', 'edge-05', 'edge-09']));
 
+    const [, deadly, fixed] = stdout.split(/1\.1 is released|1\.2 fixes it/);
+    expect(new Set(deadly.match(/edge-\d+(?= .*offline +1\.1)/g)).size).toBe(3);
+    expect(deadly).toMatch(/RolloutHalted: .*touched nodes failed/);
+    expect(new Set(fixed.match(/edge-\d+(?= .*online +1\.2 +running)/g)).size).toBe(12);
+
     const [, outage] = stdout.split(/go silent\.|Both nodes report again\./);
     expect(outage).toMatch(/edge-03 +yes +○ offline +not ready +ready +ready +1h/);
     expect(outage).toMatch(/edge-07 +no +○ offline +not ready +not ready +not ready +5m/);

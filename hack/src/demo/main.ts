@@ -3,12 +3,13 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '@yurt/kube';
 import type { Act, Encore } from './act.ts';
 import { autonomy } from './acts/autonomy.ts';
+import { halt } from './acts/halt.ts';
 import { ota } from './acts/ota.ts';
 import { rollout } from './acts/rollout.ts';
 import { Screen } from './screen.ts';
 import { setStage, type Stage } from './stage.ts';
 
-const ACTS: readonly Act[] = [rollout, autonomy, ota];
+const ACTS: readonly Act[] = [rollout, halt, autonomy, ota];
 
 const USAGE = `Usage: hack/demo [--keep]
 

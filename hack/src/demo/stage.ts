@@ -11,7 +11,7 @@ import {
   type Pod,
 } from '@yurt/kube';
 import { nodeNames, startControlPlane, startFleet } from '@yurt/testing';
-import type { Child, ControlPlane, Fleet } from '@yurt/testing';
+import type { Child, ControlPlane, Fleet, PodBehaviour } from '@yurt/testing';
 import type { Screen } from './screen.ts';
 
 const NODE_COUNT = 12;
@@ -31,6 +31,10 @@ export interface Stage {
   until(what: string, condition: () => boolean): Promise<void>;
 }
 
+/** How pods start and stop: slowly enough to follow by eye. */
+export const leisurely = ({ spec }: Pod): PodBehaviour =>
+  spec?.restartPolicy === 'Always' ? { kind: 'ready', afterMs: 900, terminationMs: 400 } : { kind: 'succeed' };
+
 export async function setStage(screen: Screen): Promise<Stage> {
   screen.step('Starting a real etcd, kube-apiserver and kube-controller-manager…');
   const plane = await startControlPlane({
@@ -41,11 +45,9 @@ export async function setStage(screen: Screen): Promise<Stage> {
   screen.step(`Starting ${NODE_COUNT} simulated nodes, and dist/bin/yurt-manager under the chart's roles…`);
   const fleet = await startFleet(plane, {
     nodes: nodeNames(NODE_COUNT, 'edge'),
-    // Often enough for a node controller with a short grace period.
+    // Often enough for a node controller with a short grace period, and each step of a rollout waits for one.
     leasePeriodMs: 500,
-    // Slow enough to follow by eye.
-    behaviour: ({ spec }) =>
-      spec?.restartPolicy === 'Always' ? { kind: 'ready', afterMs: 900, terminationMs: 400 } : { kind: 'succeed' },
+    behaviour: leisurely,
   });
   const replica = await startManager(plane);
   const manager = replica.child;

@@ -1,5 +1,15 @@
-import { conditionOf, isTerminating, Leases, Nodes, Pods, ref } from '@yurt/kube';
-import { eventually, isWrite, pod, startControlPlane, startFleet, type ControlPlane } from '@yurt/testing';
+import { MAX_UNAVAILABLE_ANNOTATION, UPDATE_STRATEGY_ANNOTATION } from '@yurt/apis';
+import { conditionOf, DaemonSets, Events, isTerminating, Leases, Nodes, Pods, ref, strategicPatch } from '@yurt/kube';
+import {
+  daemonSet,
+  eventually,
+  isWrite,
+  nodeNames,
+  pod,
+  startControlPlane,
+  startFleet,
+  type ControlPlane,
+} from '@yurt/testing';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { startManager } from '../src/manager.ts';
 
@@ -22,10 +32,10 @@ afterAll(() => plane.stop());
 
 // The controller judges all nodes together, so these tests take turns and leave no node or manager behind.
 
-async function startOurs() {
+async function startOurs(args = ['--leader-elect=false']) {
   const manager = await startManager(plane, {
     values: { controllers: '*' },
-    args: [...TIMING, '--leader-elect=false'],
+    args: [...TIMING, ...args],
   });
   onTestFinished(() => manager.child.kill());
   await manager.ready();
@@ -139,6 +149,62 @@ it('marks and taints no node after being frozen for longer than the grace period
   // It still knows real silence when it meets it.
   await fleet.cutOff(['n1']);
   await manager.child.waitUntil(async () => expect((await states()).n1.taints).toContain('unreachable:NoExecute'));
+});
+
+it('halts a release that kills its nodes, stays halted under a new leader, and rolls the fix out', async () => {
+  const { client } = plane;
+  const leader = await startOurs([]);
+  await leader.logged('became leader');
+  const [successor, { namespace, fleet }] = await Promise.all([startOurs([]), startSite(plane, nodeNames(30))]);
+  const annotations = { [UPDATE_STRATEGY_ANNOTATION]: 'AdvancedRollingUpdate', [MAX_UNAVAILABLE_ANNOTATION]: '2' };
+  const agent = await client.create(DaemonSets, daemonSet({ name: 'agent', namespace, annotations, image: 'good' }));
+  onTestFinished(() => client.delete(DaemonSets, agent));
+
+  const change = (fields) => client.patch(DaemonSets, agent, strategicPatch(fields));
+  const release = (image) => change({ spec: { template: { spec: { containers: [{ name: 'main', image }] } } } });
+  const nodesStarted = async (image) =>
+    (await client.list(Pods, { namespace }))
+      .filter((it) => it.spec.containers[0].image === image && !isTerminating(it))
+      .filter((it) => conditionOf(it, 'ContainersReady')?.status === 'True')
+      .map(({ spec }) => String(spec.nodeName))
+      .toSorted();
+  const untilGauge = (manager, name, labels, value) =>
+    manager.child.waitUntil(async () =>
+      expect((await manager.metrics()).value(name, { namespace, daemonset: 'agent', ...labels })).toBe(value),
+    );
+  await untilGauge(leader, 'yurt_rollout_nodes', { state: 'updated' }, 30);
+
+  // The report that the pod is ready is the last thing that its kubelet sends.
+  const lost = new Set<string>();
+  fleet.setBehaviour(({ spec }) => {
+    if (spec.containers[0].image !== 'deadly') return;
+    lost.add(spec.nodeName);
+    void fleet.cutOff([spec.nodeName]);
+  });
+  await release('deadly');
+  await untilGauge(leader, 'yurt_rollout_halted', {}, 1);
+  await eventually(async () =>
+    expect(await client.list(Events, { namespace })).toContainEqual(
+      expect.objectContaining({ reason: 'RolloutHalted' }),
+    ),
+  );
+  const victims = [...lost].toSorted();
+  const spared = fleet.names.filter((name) => !lost.has(name));
+  expect(victims.length).toBeLessThanOrEqual(5);
+  expect(await nodesStarted('deadly')).toEqual(victims);
+
+  await leader.child.stop();
+  await untilGauge(successor, 'yurt_rollout_halted', {}, 1);
+  await untilMorePasses(successor, 4);
+  expect(await nodesStarted('good')).toEqual(spared);
+
+  await release('fixed');
+  await successor.child.waitUntil(async () => expect((await nodesStarted('fixed')).length).toBeGreaterThan(2));
+  // The lost nodes have given the budget back. A larger one only saves time.
+  await change({ metadata: { annotations: { [MAX_UNAVAILABLE_ANNOTATION]: '50%' } } });
+  await successor.child.waitUntil(async () => expect(await nodesStarted('fixed')).toEqual(spared));
+  await untilGauge(successor, 'yurt_rollout_halted', {}, 0);
+  expect(await nodesStarted('deadly')).toEqual(victims);
 });
 
 it("agrees with kube-controller-manager's controller through outages and recovery", { timeout: 300_000 }, async () => {
