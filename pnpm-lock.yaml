@@ -533,6 +533,9 @@ importers:
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../../runtime
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
     devDependencies:
       '@yurt/testing':
         specifier: workspace:*

@@ -186,6 +186,21 @@ controllers:
         verbs:
           - get
           - list
+          - patch
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - list
           - watch
   endpoint-resync-controller:
     rules:

@@ -6,7 +6,6 @@ import {
   isConflict,
   isNotFound,
   isTerminating,
-  keyOf,
   messageOf,
   pause,
   Pods,
@@ -14,7 +13,6 @@ import {
   type DaemonSet,
 } from '@yurt/kube';
 import { attemptAll, StaleCacheError, type Context } from '@yurt/runtime';
-import { sameIntent } from './intent.ts';
 import type { Ledger, Outcome } from './ledger.ts';
 import { MAX_DELETIONS } from './plan.ts';
 import { isOnline } from './survey.ts';
@@ -41,6 +39,7 @@ export async function deletePods(
   context: Context<unknown>,
 ): Promise<void> {
   const batch = pods.slice(0, MAX_DELETIONS - ledger.sending);
+  if (batch.length === 0) return;
   for (const pod of batch) ledger.begin(pod);
   const tasks = batch.map(
     (pod) => async () => ledger.record(pod, await deletePod(daemonSet, pod, context), Date.now()),
@@ -54,10 +53,8 @@ async function deletePod(daemonSet: DaemonSet, pod: CachedPod, context: Context<
   const { cache, client, events, log, signal } = context;
   const { name, uid, resourceVersion } = pod.metadata;
   const node = daemonNodeOf(pod) ?? '';
-  // A request can wait its turn for seconds: long enough for a rollback, or for the node to drop off.
+  // A request can wait its turn for seconds: long enough for the node to drop off.
   const fence = (): void => {
-    const latest = cache.of(DaemonSets).get(keyOf(daemonSet));
-    if (!latest || !sameIntent(latest, daemonSet)) throw new StaleCacheError([DaemonSets.plural]);
     if (!isOnline(cache.of(CachedNodes).get(node), daemonSet)) throw new StaleCacheError([CachedNodes.resource.plural]);
   };
 

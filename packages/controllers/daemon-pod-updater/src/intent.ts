@@ -1,9 +1,9 @@
-import { MAX_UNAVAILABLE_ANNOTATION, UPDATE_STRATEGY_ANNOTATION } from '@yurt/apis';
-import type { DaemonSet } from '@yurt/kube';
+import { MAX_UNAVAILABLE_ANNOTATION, ROLLOUT_ANNOTATIONS, UPDATE_STRATEGY_ANNOTATION } from '@yurt/apis';
+import type { DaemonSet, JsonPatchOperation } from '@yurt/kube';
 
-const ANNOTATIONS = [UPDATE_STRATEGY_ANNOTATION, MAX_UNAVAILABLE_ANNOTATION];
+const ANNOTATIONS = [UPDATE_STRATEGY_ANNOTATION, MAX_UNAVAILABLE_ANNOTATION, ...Object.values(ROLLOUT_ANNOTATIONS)];
 
-/** Whether two readings of a DaemonSet ask the same of us. */
+/** Whether two readings of a DaemonSet ask the same of us, and agree on how far its rollout has come. */
 export function sameIntent({ metadata: a }: DaemonSet, { metadata: b }: DaemonSet): boolean {
   return (
     a.uid === b.uid &&
@@ -11,4 +11,19 @@ export function sameIntent({ metadata: a }: DaemonSet, { metadata: b }: DaemonSe
     a.deletionTimestamp === b.deletionTimestamp &&
     ANNOTATIONS.every((name) => a.annotations?.[name] === b.annotations?.[name])
   );
+}
+
+/** The same check, for the API server to make. A resource version would not do: a rollout's status never rests. */
+export function intentTests({ metadata }: DaemonSet): JsonPatchOperation[] {
+  // Null matches a missing field.
+  const test = (path: string, value: unknown = null): JsonPatchOperation => ({ op: 'test', path, value });
+  return [
+    test('/metadata/uid', metadata.uid),
+    test('/metadata/generation', metadata.generation),
+    ...ANNOTATIONS.map((name) => test(annotationPath(name), metadata.annotations?.[name])),
+  ];
+}
+
+export function annotationPath(name: string): string {
+  return `/metadata/annotations/${name.replaceAll('/', '~1')}`;
 }

@@ -2,7 +2,7 @@ import { conditionOf, mergePatch, Nodes, Pods, ref, strategicPatch } from '@yurt
 import { eventually, startControlPlane } from '@yurt/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { BUDGET, STRATEGY } from './literals.ts';
-import { grantDeclaredRights, startScene } from './scene.ts';
+import { grantDeclaredRights, startScene, times } from './scene.ts';
 
 let plane;
 beforeAll(async () => {
@@ -11,12 +11,11 @@ beforeAll(async () => {
 });
 afterAll(() => plane?.stop());
 
-const times = (count, value) => Array.from({ length: count }, () => value);
 const POD_WATCH = { path: '/pods', watch: true };
 
-describe('a rolling update', () => {
-  it('passes offline nodes within the budget, catches them up, and then rests', async () => {
-    const scene = await startScene(plane, { size: 12, budget: '2' });
+describe.concurrent('a rolling update', () => {
+  it('passes offline nodes within the budget, catches them up, and then rests', async (test) => {
+    const scene = await startScene(plane, test, { size: 12, budget: '2' });
     const [offline, online] = [scene.nodes.slice(0, 3), scene.nodes.slice(3)];
     await scene.fleet.markUnreachable(offline);
     await scene.expectStatus({ desiredNumberScheduled: 9, numberMisscheduled: 3 });
@@ -35,10 +34,7 @@ describe('a rolling update', () => {
     expect(await terminating()).toHaveLength(2);
     await scene.fleet.reconnect(offline);
     await scene.expectImages(times(12, 'v2'));
-    expect((await scene.events('Normal'))[0]).toMatchObject({
-      reason: 'SuccessfulDelete',
-      message: expect.stringMatching(/Deleted pod: agent-/),
-    });
+    expect(await scene.said('SuccessfulDelete')).toContainEqual(expect.stringMatching(/Deleted pod: agent-/));
 
     await updater.stop();
     const successor = await scene.startUpdater();
@@ -46,10 +42,11 @@ describe('a rolling update', () => {
     expect(successor.writes).toEqual([]);
   });
 
-  it('makes no pass for changes that cannot matter', async () => {
-    const scene = await startScene(plane);
+  it('makes no pass for changes that cannot matter', async (test) => {
+    const scene = await startScene(plane, test);
     const updater = await scene.startUpdater();
-    await eventually(() => expect(updater.passes()).toBe(1));
+    // One stores the state, and one sees it arrive.
+    await eventually(() => expect(updater.passes()).toBe(2));
     const touch = mergePatch({ metadata: { labels: { touched: 'yes' } } });
     for (const pod of await scene.pods()) await plane.client.patch(Pods, pod, touch);
     for (const name of scene.nodes) await plane.client.patch(Nodes, ref(name), touch);
@@ -57,11 +54,11 @@ describe('a rolling update', () => {
     // This one does matter, and its pass comes after any that the others could have caused.
     await scene.annotate({ [BUDGET]: '0' });
     await eventually(async () => expect(await scene.events('Warning')).toHaveLength(1));
-    expect(updater.passes()).toBe(2);
+    expect(updater.passes()).toBe(3);
   });
 
-  it('loses only one node to three bad templates in a row', async () => {
-    const scene = await startScene(plane);
+  it('loses only one node to three bad templates in a row', async (test) => {
+    const scene = await startScene(plane, test);
     const worstOutage = await scene.watchOutages();
     await scene.startUpdater();
     for (const image of ['bad-1', 'bad-2', 'bad-3']) {
@@ -73,8 +70,8 @@ describe('a rolling update', () => {
     expect([await worstOutage(), new Set(scene.deletions()).size]).toEqual([1, 4]);
   });
 
-  it('goes on by itself when minReadySeconds have passed', async () => {
-    const scene = await startScene(plane, { size: 2, spec: { minReadySeconds: 2 } });
+  it('goes on by itself when minReadySeconds have passed', async (test) => {
+    const scene = await startScene(plane, test, { size: 2, spec: { minReadySeconds: 2 } });
     await scene.startUpdater();
     await scene.release('v2');
     await scene.expectImages(['v2', 'v2']);
@@ -82,8 +79,8 @@ describe('a rolling update', () => {
     expect(scene.proxy.seen({ method: 'DELETE' }).at(-1).time).toBeGreaterThan(readyAt + 2000);
   });
 
-  it('says once that an annotation is bad, and starts when it is mended', async () => {
-    const scene = await startScene(plane, { budget: 'abc' });
+  it('says once that an annotation is bad, and starts when it is mended', async (test) => {
+    const scene = await startScene(plane, test, { budget: 'abc' });
     const updater = await scene.startUpdater();
     await scene.release('v2');
     await updater.replan();
@@ -91,9 +88,8 @@ describe('a rolling update', () => {
     await eventually(async () => {
       expect(await scene.events('Warning')).toMatchObject([{ reason: 'InvalidMaxUnavailable', message, count: 1 }]);
     });
-    expect(updater.logs.filter(({ level }) => level === 'warn' || level === 'error')).toMatchObject([
-      { problem: message },
-    ]);
+    const complaints = updater.logs.filter(({ level, controller }) => controller && ['warn', 'error'].includes(level));
+    expect(complaints).toMatchObject([{ problem: message }]);
     expect(scene.deletions()).toEqual([]);
 
     await scene.annotate({ [BUDGET]: '100%' });
@@ -101,9 +97,9 @@ describe('a rolling update', () => {
   });
 });
 
-describe('under faults', () => {
-  it('a late cache causes no second deletion', async () => {
-    const scene = await startScene(plane);
+describe.concurrent('under faults', () => {
+  it('a late cache causes no second deletion', async (test) => {
+    const scene = await startScene(plane, test);
     const updater = await scene.startUpdater();
     const late = scene.proxy.freezeWatches(POD_WATCH);
     await scene.release('v2');
@@ -116,8 +112,8 @@ describe('under faults', () => {
     expect(scene.deletions()).toHaveLength(3);
   });
 
-  it('a new leader with a late cache counts what the former one deleted', async () => {
-    const scene = await startScene(plane);
+  it('a new leader with a late cache counts what the former one deleted', async (test) => {
+    const scene = await startScene(plane, test);
     const updater = await scene.startUpdater();
     scene.proxy.freezeWatches(POD_WATCH);
     await scene.annotate({ [BUDGET]: 'held' });
@@ -126,13 +122,13 @@ describe('under faults', () => {
     await scene.expectImages(['v1', 'v1', '(bad-1)']);
 
     await scene.annotate({ [BUDGET]: '1' });
-    await eventually(() => expect(scene.proxy.seen({ path: '/daemonsets/agent' })).not.toEqual([]));
+    await eventually(() => expect(scene.proxy.seen({ method: 'GET', path: '/daemonsets/agent' })).not.toEqual([]));
     await updater.replan();
     expect(scene.deletions()).toEqual([]);
   });
 
-  it('a stale cache blocks deletion until it is current again', async () => {
-    const scene = await startScene(plane);
+  it('a stale cache blocks deletion until it is current again', async (test) => {
+    const scene = await startScene(plane, test);
     const updater = await scene.startUpdater({ watchSeconds: 1, graceMs: 1000 });
     const silence = scene.proxy.freezeWatches({ path: '/nodes' });
     await eventually(async () => expect(await updater.metric('yurt_cache_fresh', { resource: 'nodes' })).toBe(0));
@@ -146,21 +142,23 @@ describe('under faults', () => {
     await scene.expectImages(times(3, 'v2'));
   });
 
-  it('a rollback that the cache has missed stops the deletion', async () => {
-    const scene = await startScene(plane);
+  it('a rollback that the cache has missed stops the deletion', async (test) => {
+    const scene = await startScene(plane, test);
     await scene.startUpdater();
-    const liveRead = scene.proxy.hold({ path: '/daemonsets/agent' });
+    const liveRead = scene.proxy.hold({ method: 'GET', path: '/daemonsets/agent' });
     await scene.release('v2');
     await eventually(() => expect(liveRead.hits).toBe(1));
     scene.proxy.freezeWatches({ path: '/daemonsets' });
     await scene.release('v1');
     liveRead.release();
-    await eventually(() => expect(scene.proxy.seen({ path: '/daemonsets/agent' }).length).toBeGreaterThan(2));
+    await eventually(() =>
+      expect(scene.proxy.seen({ method: 'GET', path: '/daemonsets/agent' }).length).toBeGreaterThan(2),
+    );
     expect(scene.deletions()).toEqual([]);
   });
 
-  it.each(['request', 'response'])('a deletion whose %s is lost keeps its place in the budget', async (stage) => {
-    const scene = await startScene(plane);
+  it.for(['request', 'response'])('a deletion whose %s is lost keeps its place in the budget', async (stage, test) => {
+    const scene = await startScene(plane, test);
     const worstOutage = await scene.watchOutages();
     const [{ metadata: first }] = await scene.pods();
     await scene.startUpdater();
@@ -174,8 +172,8 @@ describe('under faults', () => {
     expect(await worstOutage()).toBe(1);
   });
 
-  it('a refused deletion and a hanging one do not stall the rest', async () => {
-    const scene = await startScene(plane, { size: 5, budget: '2' });
+  it('a refused deletion and a hanging one do not stall the rest', async (test) => {
+    const scene = await startScene(plane, test, { size: 5, budget: '2' });
     const [refused, hanging] = (await scene.pods()).map(({ metadata }) => ({ method: 'DELETE', path: metadata.name }));
     scene.proxy.respond(refused, { status: 403 });
     scene.proxy.hold(hanging);
@@ -193,7 +191,7 @@ describe('under faults', () => {
   });
 });
 
-describe('OTA mode', () => {
+describe.concurrent('OTA mode', () => {
   const expectOffers = (scene, statuses) =>
     eventually(async () => {
       const offers = (await scene.pods()).map((pod) => conditionOf(pod, 'PodNeedUpgrade'));
@@ -202,8 +200,8 @@ describe('OTA mode', () => {
     });
   const messageFor = ({ metadata }) => `controllerrevision: ${metadata.labels['controller-revision-hash']}`;
 
-  it('offers the upgrade, deletes nothing, and takes the offer back when the mode ends', async () => {
-    const scene = await startScene(plane, { strategy: 'ota' });
+  it('offers the upgrade, deletes nothing, and takes the offer back when the mode ends', async (test) => {
+    const scene = await startScene(plane, test, { strategy: 'ota' });
     await scene.fleet.markUnreachable(scene.nodes.slice(2));
     const updater = await scene.startUpdater();
     const [current] = await expectOffers(scene, times(3, 'False'));
@@ -237,8 +235,8 @@ describe('OTA mode', () => {
     await scene.expectImages(['v2', 'v1', '(v1)']);
   });
 
-  it('marks the other pods when one write fails, and never another pod of the same name', async () => {
-    const scene = await startScene(plane, { strategy: 'OTA' });
+  it('marks the other pods when one write fails, and never another pod of the same name', async (test) => {
+    const scene = await startScene(plane, test, { strategy: 'OTA' });
     const [failing, replaced] = await scene.pods();
     const failure = scene.proxy.respond({ method: 'PATCH', path: failing.metadata.name }, { status: 500 });
     const delayed = scene.proxy.hold({ method: 'PATCH', path: replaced.metadata.name });

@@ -9,8 +9,8 @@ import {
   startFaultProxy,
   startFleet,
 } from '@yurt/testing';
-import { expect, onTestFinished } from 'vitest';
-import { daemonPodUpdater } from '../src/index.ts';
+import { expect } from 'vitest';
+import { daemonPodUpdater, storedState } from '../src/index.ts';
 import { BUDGET, STRATEGY } from './literals.ts';
 
 const USER = 'updater';
@@ -21,8 +21,22 @@ export const grantDeclaredRights = (plane) => grantRights(plane, USER, daemonPod
 export const imageOf = (pod) => pod.spec.containers[0].image;
 const isServing = (pod) => !pod.metadata.deletionTimestamp && conditionOf(pod, 'Ready')?.status === 'True';
 
+export const times = (count, value) => Array.from({ length: count }, () => value);
+
+/** Rollout annotations, from their names without the prefix. */
+export const settings = (values) =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [`yurt-manager/${name}`, value]));
+
+/** Scenes run side by side, so each one's updater leaves the DaemonSets of the others alone. */
+const updaterFor = (namespace) => ({
+  ...daemonPodUpdater,
+  reconcile: async (subject, context) =>
+    subject.metadata.namespace === namespace ? daemonPodUpdater.reconcile(subject, context) : undefined,
+});
+
 /** Nodes of its own, a DaemonSet that runs `v1` on all of them, and a proxy for the updater. `bad-*` images crash. */
-export async function startScene(plane, { size = 3, strategy = 'AdvancedRollingUpdate', budget = '1', spec } = {}) {
+export async function startScene(plane, { onTestFinished }, options = {}) {
+  const { size = 3, strategy = 'AdvancedRollingUpdate', budget = '1', spec, policy = {}, labelsOf } = options;
   const { client } = plane;
   const namespace = await plane.createNamespace();
   const nodes = nodeNames(size, namespace);
@@ -31,7 +45,8 @@ export async function startScene(plane, { size = 3, strategy = 'AdvancedRollingU
   const proxy = await startFaultProxy(plane);
   const fleet = await startFleet(plane, {
     namespace,
-    nodes: nodes.map((name) => ({ name, labels })),
+    nodes: nodes.map((name, index) => ({ name, labels: { ...labels, ...labelsOf?.(index, namespace) } })),
+    leasePeriodMs: Math.max(300, size * 30),
     behaviour: (pod) => ({ kind: imageOf(pod).startsWith('bad') ? 'crash-loop' : 'ready', afterMs: 50 }),
   });
   const watching = new AbortController();
@@ -54,6 +69,17 @@ export async function startScene(plane, { size = 3, strategy = 'AdvancedRollingU
       (await client.list(Events, { namespace })).filter(
         (event) => event.source.component === daemonPodUpdater.name && event.type === type,
       ),
+    /** The messages of its events with this reason, each as often as it was recorded. */
+    said: async (reason) =>
+      (await client.list(Events, { namespace, fieldSelector: `reason=${reason}` }))
+        .flatMap(({ count, message }) => times(count, message))
+        .sort(),
+    expectSaid: (reason, patterns) =>
+      eventually(async () =>
+        expect(await scene.said(reason)).toEqual(patterns.map((pattern) => expect.stringMatching(pattern))),
+      ),
+    state: async () => storedState(await client.get(DaemonSets, agent)),
+    expectState: (state) => eventually(async () => expect(await scene.state()).toMatchObject(state)),
     /** The names of the pods that the updater has asked to delete. */
     deletions: () => proxy.seen({ method: 'DELETE' }).map(({ path }) => path.split('/').at(-1)),
     annotate: (annotations) => client.patch(DaemonSets, agent, mergePatch({ metadata: { annotations } })),
@@ -75,7 +101,7 @@ export async function startScene(plane, { size = 3, strategy = 'AdvancedRollingU
 
     async startUpdater(tuning) {
       const kubeconfig = await proxy.kubeconfigFor({ user: USER });
-      const manager = await startControllers({ kubeconfig, controllers: [daemonPodUpdater], tuning });
+      const manager = await startControllers({ kubeconfig, controllers: [updaterFor(namespace)], tuning });
       managers.push(manager);
       const passes = () => manager.logs.filter(({ msg, key }) => msg === 'reconciled' && key === `${namespace}/agent`);
       await eventually(() => expect(manager.logs.map(({ msg }) => msg)).toContain('the controller has started'));
@@ -83,6 +109,13 @@ export async function startScene(plane, { size = 3, strategy = 'AdvancedRollingU
         ...manager,
         passes: () => passes().length,
         metric: async (name, labels) => parseMetrics(await manager.registry.metrics()).value(name, labels),
+        /** Waits for these counts of nodes, and none in any other state. */
+        expectNodes: (counts) =>
+          eventually(async () => {
+            const { samples } = parseMetrics(await manager.registry.metrics());
+            const present = samples.filter(({ name, value }) => name === 'yurt_rollout_nodes' && value > 0);
+            expect(Object.fromEntries(present.map(({ labels, value }) => [labels.state, value]))).toEqual(counts);
+          }),
         /** Makes it plan twice more without changing what it should decide, so that a wrong plan has shown. */
         async replan() {
           for (let round = 0; round < 2; round++) {
@@ -123,7 +156,7 @@ export async function startScene(plane, { size = 3, strategy = 'AdvancedRollingU
     },
   };
 
-  const annotations = { [STRATEGY]: strategy, [BUDGET]: budget };
+  const annotations = { [STRATEGY]: strategy, [BUDGET]: budget, ...settings(policy) };
   const fields = { ...agent.metadata, annotations, image: 'v1', nodeSelector: labels, spec };
   await client.create(DaemonSets, daemonSet(fields));
   await scene.expectImages(nodes.map(() => 'v1'));

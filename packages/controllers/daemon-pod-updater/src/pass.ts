@@ -1,0 +1,54 @@
+import {
+  CachedNodes,
+  CachedPods,
+  daemonSetUidOf,
+  LEASE_NAMESPACE,
+  NodeLeases,
+  NodePools,
+  poolOf,
+  strategyOf,
+} from '@yurt/apis';
+import { controllerOf, ControllerRevisions, objectKey, type ControllerRevision, type DaemonSet } from '@yurt/kube';
+import { historyOf } from '@yurt/revisions';
+import type { CacheReader } from '@yurt/runtime';
+import { planMarks, type Mark } from './marks.ts';
+import type { Memory } from './memories.ts';
+import { planRollout, type RolloutPlan } from './plan.ts';
+import type { Fleet } from './survey.ts';
+
+/** One look at the cache, and all that follows from it. */
+export interface Pass {
+  readonly fleet: Fleet;
+  /** Absent if the DaemonSet is not managed. */
+  readonly plan?: RolloutPlan;
+  readonly marks: readonly Mark[];
+}
+
+export function makePass(daemonSet: DaemonSet, { ledger, marker }: Memory, cache: CacheReader): Pass {
+  const { uid, namespace } = daemonSet.metadata;
+  const now = Date.now();
+  const [nodes, leases] = [cache.of(CachedNodes), cache.of(NodeLeases)];
+  const pods = cache
+    .of(CachedPods)
+    .by(daemonSetUidOf, uid)
+    // Anyone can name an owner in another namespace.
+    .filter(({ metadata }) => metadata.namespace === namespace);
+  const fleet: Fleet = {
+    daemonSet,
+    history: historyOf(daemonSet, cache.of(ControllerRevisions).by(controllerUidOf, uid)),
+    pods,
+    nodes,
+    leases: { get: (node) => leases.get(objectKey(node, LEASE_NAMESPACE)) },
+    pools: cache.of(NodePools),
+    membersOf: (pool) => nodes.by(poolOf, pool),
+    now,
+    deletions: ledger.review(pods, now),
+  };
+  const plan = strategyOf(daemonSet) && planRollout(fleet);
+  return { fleet, plan, marks: marker.due(planMarks(fleet, plan)) };
+}
+
+/** An index. */
+function controllerUidOf(revision: ControllerRevision): string | undefined {
+  return controllerOf(revision)?.uid;
+}
