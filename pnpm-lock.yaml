@@ -260,6 +260,9 @@ importers:
       '@yurt/node-registry':
         specifier: workspace:*
         version: link:../../packages/node-registry
+      '@yurt/normal-form':
+        specifier: workspace:*
+        version: link:../../packages/normal-form
       '@yurt/ota':
         specifier: workspace:*
         version: link:../../packages/controllers/ota
@@ -269,6 +272,12 @@ importers:
       '@yurt/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      '@yurt/yurt-app-set':
+        specifier: workspace:*
+        version: link:../../packages/controllers/yurt-app-set
+      '@yurt/yurt-static-set':
+        specifier: workspace:*
+        version: link:../../packages/controllers/yurt-static-set
       diff:
         specifier: ^10.0.1
         version: 10.0.1
@@ -345,6 +354,12 @@ importers:
       '@yurt/service-topology':
         specifier: workspace:*
         version: link:../../packages/controllers/service-topology
+      '@yurt/yurt-app-set':
+        specifier: workspace:*
+        version: link:../../packages/controllers/yurt-app-set
+      '@yurt/yurt-static-set':
+        specifier: workspace:*
+        version: link:../../packages/controllers/yurt-static-set
       reflect-metadata:
         specifier: 'catalog:'
         version: 0.2.2
@@ -707,6 +722,74 @@ importers:
         specifier: workspace:*
         version: link:../../testing
 
+  packages/controllers/yurt-app-set:
+    dependencies:
+      '@yurt/admission':
+        specifier: workspace:*
+        version: link:../../admission
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../apis
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../kube
+      '@yurt/normal-form':
+        specifier: workspace:*
+        version: link:../../normal-form
+      '@yurt/revisions':
+        specifier: workspace:*
+        version: link:../../revisions
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../runtime
+      '@yurt/workqueue':
+        specifier: workspace:*
+        version: link:../../workqueue
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+
+  packages/controllers/yurt-static-set:
+    dependencies:
+      '@yurt/admission':
+        specifier: workspace:*
+        version: link:../../admission
+      '@yurt/apis':
+        specifier: workspace:*
+        version: link:../../apis
+      '@yurt/informer':
+        specifier: workspace:*
+        version: link:../../informer
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../../kube
+      '@yurt/normal-form':
+        specifier: workspace:*
+        version: link:../../normal-form
+      '@yurt/runtime':
+        specifier: workspace:*
+        version: link:../../runtime
+      '@yurt/workqueue':
+        specifier: workspace:*
+        version: link:../../workqueue
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+
   packages/e2e:
     devDependencies:
       '@yurt/apis':
@@ -781,6 +864,19 @@ importers:
       '@yurt/kube':
         specifier: workspace:*
         version: link:../kube
+
+  packages/normal-form:
+    dependencies:
+      '@yurt/kube':
+        specifier: workspace:*
+        version: link:../kube
+    devDependencies:
+      '@yurt/testing':
+        specifier: workspace:*
+        version: link:../testing
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
 
   packages/revisions:
     dependencies:

@@ -413,6 +413,6 @@ spec:
                         description: The cause, for people.
                         type: string
                       lastTransitionTime:
-                        description: When the status last changed.
+                        description: When it last changed.
                         type: string
                         format: date-time

@@ -4,7 +4,7 @@ import type { Workspace } from '../workspaces.ts';
 /** Lowest first. A workspace imports from the layers before its own. */
 const LAYERS = [
   ['packages/kube'],
-  ['packages/informer', 'packages/workqueue', 'packages/leader-election'],
+  ['packages/informer', 'packages/workqueue', 'packages/leader-election', 'packages/normal-form'],
   ['packages/runtime', 'packages/admission', 'packages/revisions', 'packages/apis'],
   ['packages/node-registry'],
   ['packages/controllers/*'],

@@ -7,4 +7,5 @@ export * from './nodes.ts';
 export * from './pod-conditions.ts';
 export * from './pods.ts';
 export * from './pool-attributes.ts';
+export * from './pool-workloads.ts';
 export * from './pre-pull.ts';

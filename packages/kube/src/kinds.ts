@@ -7,11 +7,14 @@ const namespaced = <T extends KubeObject>(apiVersion: string, kind: string, plur
 const clusterWide = <T extends KubeObject>(apiVersion: string, kind: string, plural: string): Resource<T> =>
   defineResource({ apiVersion, kind, plural, namespaced: false });
 
+export type DeploymentSpec = Wire<k8s.V1DeploymentSpec>;
 export type LabelSelector = Wire<k8s.V1LabelSelector>;
 export type NodeCondition = Wire<k8s.V1NodeCondition>;
 export type PodCondition = Wire<k8s.V1PodCondition>;
 export type PodTemplate = Wire<k8s.V1PodTemplateSpec>;
+export type StatefulSetSpec = Wire<k8s.V1StatefulSetSpec>;
 export type Taint = Wire<k8s.V1Taint>;
+export type TemplateMetadata = Wire<k8s.V1ObjectMeta>;
 export type Toleration = Wire<k8s.V1Toleration>;
 
 export type ConfigMap = Stored<k8s.V1ConfigMap>;
@@ -50,6 +53,12 @@ export const ControllerRevisions = namespaced<ControllerRevision>(
 
 export type DaemonSet = Stored<k8s.V1DaemonSet>;
 export const DaemonSets = namespaced<DaemonSet>('apps/v1', 'DaemonSet', 'daemonsets');
+
+export type Deployment = Stored<k8s.V1Deployment>;
+export const Deployments = namespaced<Deployment>('apps/v1', 'Deployment', 'deployments');
+
+export type StatefulSet = Stored<k8s.V1StatefulSet>;
+export const StatefulSets = namespaced<StatefulSet>('apps/v1', 'StatefulSet', 'statefulsets');
 
 export type Job = Stored<k8s.V1Job>;
 export const Jobs = namespaced<Job>('batch/v1', 'Job', 'jobs');

@@ -1,8 +1,24 @@
 import { z } from 'zod';
 
 export const int32 = z.int().meta({ format: 'int32' });
+export const int64 = z.int().meta({ format: 'int64' });
 export const time = z.string().meta({ format: 'date-time' });
 export const stringMap = z.record(z.string(), z.string().optional());
+
+/** One of Kubernetes' own types. The API server stores it as given, and the webhooks check it. */
+export function embedded<T>(description: string): z.ZodType<T> {
+  return (z.unknown() as z.ZodType<T>).meta({ description, 'x-kubernetes-preserve-unknown-fields': true });
+}
+
+export const conditions = z.array(
+  z.object({
+    type: z.string().optional().describe('What the condition is about.'),
+    status: z.string().optional().describe('True, False or Unknown.'),
+    reason: z.string().optional().describe('The cause, in one word.'),
+    message: z.string().optional().describe('The cause, for people.'),
+    lastTransitionTime: time.optional().describe('When it last changed.'),
+  }),
+);
 
 export const taint = z.object({
   key: z.string().describe('Key of the taint.'),

@@ -1,8 +1,11 @@
 import type { Resource } from '@yurt/kube';
 import type { z } from 'zod';
 import { NodeBuckets, NodePools } from '../node-pools.ts';
+import { YurtAppSets, YurtStaticSets } from '../pool-workloads.ts';
 import { nodeBucketV1alpha1 } from './node-bucket.ts';
 import { nodePoolV1alpha1, nodePoolV1beta1, nodePoolV1beta2 } from './node-pool.ts';
+import { yurtAppSetV1alpha1, yurtAppSetV1beta1 } from './yurt-app-set.ts';
+import { yurtStaticSetV1alpha1 } from './yurt-static-set.ts';
 
 export interface Column {
   readonly name: string;
@@ -67,6 +70,50 @@ export const CUSTOM_KINDS: readonly CustomKind[] = [
     categories: ['yurt'],
     versions: [
       { name: 'v1alpha1', schema: nodeBucketV1alpha1, columns: [column('NUM-NODES', '.numNodes'), age('AGE')] },
+    ],
+  },
+  {
+    resource: YurtAppSets,
+    shortNames: ['yas'],
+    categories: ['yurt'],
+    versions: [
+      {
+        name: 'v1alpha1',
+        schema: yurtAppSetV1alpha1,
+        columns: [
+          column('READY', '.status.readyReplicas'),
+          column('WorkloadTemplate', '.status.templateType', 'string'),
+          age('AGE'),
+          column('OverriderRef', '.status.overriderRef', 'string'),
+        ],
+        deprecationWarning: 'YurtAppSet v1alpha1 is deprecated: use apps.openyurt.io/v1beta1',
+      },
+      {
+        name: 'v1beta1',
+        schema: yurtAppSetV1beta1,
+        columns: [
+          column('TOTAL', '.status.totalWorkloads'),
+          column('READY', '.status.readyWorkloads'),
+          column('UPDATED', '.status.updatedWorkloads'),
+          age('AGE'),
+        ],
+      },
+    ],
+  },
+  {
+    resource: YurtStaticSets,
+    shortNames: ['yss'],
+    versions: [
+      {
+        name: 'v1alpha1',
+        schema: yurtStaticSetV1alpha1,
+        columns: [
+          age('AGE'),
+          column('Total', '.status.totalNumber'),
+          column('Ready', '.status.readyNumber'),
+          column('Upgraded', '.status.upgradedNumber'),
+        ],
+      },
     ],
   },
 ];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { int32, labelSelector, stringMap, taint, time } from './common.ts';
+import { conditions, int32, labelSelector, stringMap, taint, time } from './common.ts';
 
 const DESCRIPTION = 'A site or group of nodes. A Node joins it through the label apps.openyurt.io/nodepool.';
 
@@ -88,17 +88,6 @@ export const nodePoolV1beta2 = nodePool(
       .describe('The elected hub leaders.'),
     leaderNum: int32.optional().describe('How many leaders there are.'),
     leaderLastElectedTime: time.optional().describe('When the set of leaders last changed.'),
-    conditions: z
-      .array(
-        z.object({
-          type: z.string().optional().describe('What the condition is about.'),
-          status: z.string().optional().describe('True, False or Unknown.'),
-          reason: z.string().optional().describe('The cause, in one word.'),
-          message: z.string().optional().describe('The cause, for people.'),
-          lastTransitionTime: time.optional().describe('When the status last changed.'),
-        }),
-      )
-      .optional()
-      .describe('Free for other tools. The manager writes none.'),
+    conditions: conditions.optional().describe('Free for other tools. The manager writes none.'),
   },
 );
