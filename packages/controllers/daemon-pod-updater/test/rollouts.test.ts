@@ -78,6 +78,7 @@ describe.concurrent('a rollout', () => {
     await scene.expectSaid('RolloutHalted', [/fills the budget/]);
     await changeLeader(scene, updater);
     await scene.expectImages(['(bad)', 'v1', 'v1']);
+    expect(scene.deletions()).toHaveLength(1);
     await resume(scene);
     await scene.expectImages(['(bad)', '(bad)', 'v1']);
   });
@@ -185,6 +186,7 @@ describe.concurrent('a rollout', () => {
     await scene.release('v2');
     await updater.expectNodes({ 'outside-window': 1, updated: 1 });
     await scene.expectSaid('InvalidRolloutPolicy', [/window is "weekdays" on Node .*for example/]);
+    expect(scene.deletions()).toHaveLength(1);
     await annotate(null);
     await scene.expectImages(['v2', 'v2']);
   });
