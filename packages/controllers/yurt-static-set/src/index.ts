@@ -1,0 +1,1 @@
+export { EMPTY_RECORD, RECORD_ANNOTATION } from './record.ts';
