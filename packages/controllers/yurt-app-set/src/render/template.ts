@@ -1,0 +1,31 @@
+import type { YurtAppSet } from '@yurt/apis';
+import type { DeploymentSpec, StatefulSetSpec, TemplateMetadata } from '@yurt/kube';
+
+export type WorkloadKind = 'Deployment' | 'StatefulSet';
+export type SetSpec = NonNullable<YurtAppSet['spec']>;
+export type TweakEntry = NonNullable<SetSpec['workload']['workloadTweaks']>[number];
+
+export interface Template {
+  readonly metadata?: TemplateMetadata;
+  readonly spec: DeploymentSpec | StatefulSetSpec;
+}
+
+/** With a capital W, as clients of the Go manager know it. */
+export const TEMPLATE_FIELD = 'spec.workload.WorkloadTemplate';
+export const TWEAKS_FIELD = 'spec.workload.workloadTweaks';
+
+/** Undefined unless the set has exactly one template. */
+export function kindOf({ spec }: Pick<YurtAppSet, 'spec'>): WorkloadKind | undefined {
+  const { deploymentTemplate, statefulSetTemplate } = spec?.workload.workloadTemplate ?? {};
+  if (deploymentTemplate) return statefulSetTemplate ? undefined : 'Deployment';
+  return statefulSetTemplate ? 'StatefulSet' : undefined;
+}
+
+export function templateOf({ spec }: Pick<YurtAppSet, 'spec'>): Template | undefined {
+  const { deploymentTemplate, statefulSetTemplate } = spec?.workload.workloadTemplate ?? {};
+  return deploymentTemplate ?? statefulSetTemplate;
+}
+
+export function tweaksOf({ spec }: Pick<YurtAppSet, 'spec'>): readonly TweakEntry[] {
+  return spec?.workload.workloadTweaks ?? [];
+}
