@@ -58,6 +58,10 @@ export const ORIGINAL_TOLERATION_ANNOTATIONS = {
 
 /** On the API server's copy of a static pod. */
 export const MIRROR_POD_ANNOTATION = 'kubernetes.io/config.mirror';
+/** On a pod: where its kubelet got it from. Anything but `api` means a static pod. */
+export const CONFIG_SOURCE_ANNOTATION = 'kubernetes.io/config.source';
+/** On a YurtStaticSet's ConfigMap, manifest, pods and workers: the version of its template. */
+export const STATIC_POD_HASH_ANNOTATION = 'openyurt.io/static-pod-hash';
 
 /** On a pod: exactly `true` keeps it off nodes that carry the label below with the value `true`. */
 export const EXCLUDE_HOST_NETWORK_POOL_ANNOTATION = 'apps.openyurt.io/exclude-host-network-pool';

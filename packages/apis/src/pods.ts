@@ -10,11 +10,13 @@ import {
   type StringMap,
 } from '@yurt/kube';
 import {
+  CONFIG_SOURCE_ANNOTATION,
   MIRROR_POD_ANNOTATION,
   ORIGINAL_TOLERATION_ANNOTATIONS,
   POD_IMAGE_READY,
   POD_NEED_UPGRADE,
   PRE_PULLED,
+  STATIC_POD_HASH_ANNOTATION,
 } from './names.ts';
 import { pick } from './pick.ts';
 import { share } from './share.ts';
@@ -31,6 +33,8 @@ export interface CachedPod extends KubeObject {
   };
   readonly spec?: Pick<NonNullable<Pod['spec']>, 'nodeName' | 'affinity' | 'tolerations'>;
   readonly status?: {
+    /** Only of a YurtStaticSet's workers. */
+    readonly phase?: string;
     readonly conditions?: readonly Pick<
       PodCondition,
       'type' | 'status' | 'reason' | 'message' | 'lastTransitionTime' | 'lastProbeTime'
@@ -45,7 +49,12 @@ interface ContainerStatus {
 }
 
 const CRASH_LOOP = 'CrashLoopBackOff';
-const ANNOTATIONS = [MIRROR_POD_ANNOTATION, ...Object.values(ORIGINAL_TOLERATION_ANNOTATIONS)];
+const ANNOTATIONS = [
+  MIRROR_POD_ANNOTATION,
+  CONFIG_SOURCE_ANNOTATION,
+  STATIC_POD_HASH_ANNOTATION,
+  ...Object.values(ORIGINAL_TOLERATION_ANNOTATIONS),
+];
 const LABELS = ['controller-revision-hash', 'pod-template-generation'];
 const CONDITIONS: ReadonlySet<string> = new Set([
   'Ready',
@@ -95,6 +104,7 @@ export const CachedPods = defineView(Pods, {
           ...(type === PRE_PULLED && { lastProbeTime }),
         })),
       containerStatuses: isCrashLooping({ status }) ? [{ state: { waiting: { reason: CRASH_LOOP } } }] : undefined,
+      ...(controllerOf({ metadata })?.kind === 'YurtStaticSet' && { phase: status?.phase }),
     },
   }),
 });

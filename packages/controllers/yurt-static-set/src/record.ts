@@ -1,3 +1,5 @@
+import { isRecord } from '@yurt/kube';
+
 /**
  * The Go manager's hash of a template cannot be computed here. So that a take-over restarts nothing, a set remembers
  * the hash that it came with, and which template that hash stands for.
@@ -30,8 +32,8 @@ export function parseRecord(text: string): HashRecord | undefined {
   } catch {
     return undefined;
   }
-  if (typeof parsed !== 'object' || parsed === null || Array.isArray(parsed)) return undefined;
-  const { inherited, template }: { inherited?: unknown; template?: unknown } = parsed;
+  if (!isRecord(parsed)) return undefined;
+  const { inherited, template } = parsed;
   if (inherited === undefined && template === undefined) return {};
   return isUpstreamHash(inherited) && typeof template === 'string' ? { inherited, template } : undefined;
 }
