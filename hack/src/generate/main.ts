@@ -7,6 +7,7 @@ import { dashboard } from './dashboard.ts';
 import { outdated, write, type GeneratedFile } from './files.ts';
 import { flagReference } from './flag-reference.ts';
 import { metricReference } from './metric-reference.ts';
+import { readSchemas, typeTable } from './type-table.ts';
 
 const GENERATORS: readonly (() => GeneratedFile[])[] = [
   chartDefinitions,
@@ -16,22 +17,36 @@ const GENERATORS: readonly (() => GeneratedFile[])[] = [
   metricReference,
 ];
 
-function readOptions(): { readonly check: boolean; readonly root: string } {
+function readOptions(): { readonly check: boolean; readonly types: boolean; readonly root: string } {
   try {
     return parseArgs({
-      options: { check: { type: 'boolean', default: false }, root: { type: 'string', default: repositoryRoot } },
+      options: {
+        check: { type: 'boolean', default: false },
+        types: { type: 'boolean', default: false },
+        root: { type: 'string', default: repositoryRoot },
+      },
     }).values;
   } catch (error) {
-    console.error(`hack/generate: ${messageOf(error)}\nUsage: hack/generate [--check] [--root FOLDER]`);
+    console.error(`hack/generate: ${messageOf(error)}\nUsage: hack/generate [--check] [--types] [--root FOLDER]`);
     process.exit(2);
   }
 }
 
-const { check, root } = readOptions();
-const files = GENERATORS.flatMap((generate) => generate());
+async function typeTableOfPinnedServer(): Promise<GeneratedFile> {
+  const { startControlPlane } = await import('@yurt/testing');
+  const plane = await startControlPlane();
+  try {
+    return typeTable(await readSchemas(plane.client));
+  } finally {
+    await plane.stop();
+  }
+}
+
+const { check, types, root } = readOptions();
+const files = types ? [await typeTableOfPinnedServer()] : GENERATORS.flatMap((generate) => generate());
 for (const file of outdated(root, files)) {
   if (check) {
-    console.error(`${file.path} is out of date: run hack/generate`);
+    console.error(`${file.path} is out of date: run hack/generate${types ? ' --types' : ''}`);
     process.exitCode = 1;
   } else {
     write(root, file);
