@@ -1,0 +1,1 @@
+export { findCurrentRevision, ownedRevisions, revisionNameOf, workloadOf } from './revisions.ts';
