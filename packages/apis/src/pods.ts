@@ -41,14 +41,19 @@ export interface CachedPod extends KubeObject {
     >[];
     /** Only enough to tell a crash loop. */
     readonly containerStatuses?: readonly ContainerStatus[];
+    /** Not on the wire: what is kept of the containers' last states. Read it with `hasCrashed`. */
+    readonly crashed?: true;
   };
 }
 
 interface ContainerStatus {
   readonly state?: { readonly waiting?: { readonly reason?: string } };
+  readonly lastState?: { readonly terminated?: { readonly exitCode?: number; readonly reason?: string } };
 }
 
 const CRASH_LOOP = 'CrashLoopBackOff';
+/** How a container ends when its node reboots. */
+const UNSEEN_ENDS: ReadonlySet<string | undefined> = new Set(['Unknown', 'ContainerStatusUnknown']);
 const ANNOTATIONS = [
   MIRROR_POD_ANNOTATION,
   CONFIG_SOURCE_ANNOTATION,
@@ -104,6 +109,7 @@ export const CachedPods = defineView(Pods, {
           ...(type === PRE_PULLED && { lastProbeTime }),
         })),
       containerStatuses: isCrashLooping({ status }) ? [{ state: { waiting: { reason: CRASH_LOOP } } }] : undefined,
+      ...(hasCrashed({ status }) && { crashed: true }),
       ...(controllerOf({ metadata })?.kind === 'YurtStaticSet' && { phase: status?.phase }),
     },
   }),
@@ -132,6 +138,13 @@ export function daemonNodeOf(pod: CachedPod): string | undefined {
 
 export function isPodReady(pod: CachedPod): boolean {
   return conditionOf(pod, 'Ready')?.status === 'True';
+}
+
+/** Whether a container was restarted after it failed. Unlike `isCrashLooping`, this holds all through a crash loop. */
+export function hasCrashed({ status }: Pick<CachedPod, 'status'>): boolean {
+  const failed = ({ lastState }: ContainerStatus): boolean =>
+    Boolean(lastState?.terminated?.exitCode) && !UNSEEN_ENDS.has(lastState?.terminated?.reason);
+  return status?.crashed ?? status?.containerStatuses?.some(failed) ?? false;
 }
 
 export function isCrashLooping({ status }: Pick<CachedPod, 'status'>): boolean {

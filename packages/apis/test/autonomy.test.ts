@@ -1,5 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { autonomyOf, CachedNodes, CachedPods, isCrashLooping, isEdgeNode, isProtected } from '../src/index.ts';
+import {
+  autonomyOf,
+  CachedNodes,
+  CachedPods,
+  hasCrashed,
+  isCrashLooping,
+  isEdgeNode,
+  isProtected,
+} from '../src/index.ts';
 
 const DURATION = 'node.openyurt.io/autonomy-duration';
 const LEGACY = ['node.beta.openyurt.io/autonomy', 'apps.openyurt.io/binding'];
@@ -53,6 +61,17 @@ it('takes only the exact label for an edge node', () => {
   const labelled = (value) => node({}, { 'openyurt.io/is-edge-worker': value });
   expect([labelled('true'), labelled('True'), labelled('false'), node()].filter(isEdgeNode)).toHaveLength(1);
   expect(isEdgeNode(labelled('true'))).toBe(true);
+});
+
+it('remembers a crash, which is no crash loop, and keeps nothing for a clean exit or a reboot', () => {
+  const after = (terminated) =>
+    CachedPods.subset({ metadata: { name: 'till' }, status: { containerStatuses: [{ lastState: { terminated } }] } });
+  const crashed = after({ exitCode: 1, reason: 'Error' });
+  expect([hasCrashed(crashed), isCrashLooping(crashed)]).toEqual([true, false]);
+  for (const end of [undefined, { exitCode: 0, reason: 'Completed' }, { exitCode: 255, reason: 'Unknown' }]) {
+    expect(Object.keys(after(end).status)).toEqual(['conditions', 'containerStatuses']);
+    expect(hasCrashed(after(end))).toBe(false);
+  }
 });
 
 it('sees a crash loop in any container of a cached pod, but not in an init container', () => {

@@ -73,7 +73,7 @@ async function deletePod(daemonSet: DaemonSet, pod: CachedPod, context: Context<
   return 'deleted';
 }
 
-function mayHaveHappened(error: unknown): boolean {
+export function mayHaveHappened(error: unknown): boolean {
   return (
     error instanceof TransportError || (error instanceof ApiError && (error.status >= 500 || error.status === 408))
   );

@@ -30,6 +30,8 @@ interface Situation {
   readonly waves: Waves;
   readonly rooms: Rooms;
   readonly halt?: Halt;
+  /** Set while a halt is held back: when it comes, unless the failed nodes recover. */
+  readonly haltsAt?: number;
   /** If it differs from the stored one, it must be stored before anything else is done. */
   readonly state: RolloutState;
 }
@@ -39,6 +41,8 @@ export interface RolloutPlan extends Situation {
   /** The pods for whose nodes a download is to be asked. */
   readonly pulls: readonly CachedPod[];
   readonly rollback?: Rollback;
+  /** Whether the halt, found or stored, ends in a rollback if it lasts. */
+  readonly willRollBack: boolean;
   /** When time alone may change the plan. */
   readonly recheckAt?: number;
 }
@@ -79,6 +83,9 @@ export function planRollout(fleet: Fleet): RolloutPlan {
   const isRolling = mayAct && !isOta;
   const pullFacts = { nodes, maxPulls: policy.maxPulls, isHalted: halt !== undefined, now };
   const soakEndsAt = waves.wait?.kind === 'soaking' ? waves.wait.until : Infinity;
+  // An onlooker sees a status that is behind for a moment. It only puts the rollback off.
+  const mayRollBack = policy.rollsBack && !policy.paused && (!hold || hold === 'status-behind');
+  const wayBack = mayRollBack && (halt || before.halted) ? rollbackFrom(state, history, now) : undefined;
   return {
     policy,
     nodes,
@@ -88,10 +95,12 @@ export function planRollout(fleet: Fleet): RolloutPlan {
     waves,
     rooms,
     halt,
+    haltsAt: !halt && certainAt < Infinity ? certainAt : undefined,
     state,
     deletions: isRolling && !halt ? chooseDeletions(waiting, reading, course) : [],
     pulls: isRolling && policy.prePull ? choosePulls(waiting, pullFacts) : [],
-    rollback: mayAct && halt && policy.rollsBack && now >= certainAt ? rollbackFrom(state, history, now) : undefined,
+    rollback: mayAct && halt && now >= certainAt ? wayBack : undefined,
+    willRollBack: wayBack !== undefined,
     recheckAt: nextChangeAt(nodes, waiting, [completesAt, certainAt, soakEndsAt], now),
   };
 }

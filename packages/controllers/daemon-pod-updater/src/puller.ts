@@ -11,8 +11,9 @@ import {
   type CachedPod,
   type PrePull,
 } from '@yurt/apis';
-import { DaemonSets, ignoreNotFound, isTerminating, keyOf, Pods, type DaemonSet } from '@yurt/kube';
+import { DaemonSets, ignoreNotFound, isConflict, isTerminating, keyOf, Pods, type DaemonSet } from '@yurt/kube';
 import { attemptAll, type CacheReader, type Context } from '@yurt/runtime';
+import { mayHaveHappened } from './deleter.ts';
 import { policyOf } from './policy.ts';
 import { isOnline } from './survey.ts';
 
@@ -20,9 +21,16 @@ const MAX_REQUESTS = 250;
 
 /**
  * Requests that the cache has yet to show. Each version of a pod is its own object in a manager's cache, so this
- * empties itself. A write that failed is `unsure`, since it may have happened all the same.
+ * empties itself. A write with no clear answer is `unsure`, since it may have happened all the same.
  */
-const unshown = new WeakMap<CachedPod, 'written' | 'unsure'>();
+const unshown = new WeakMap<CachedPod, { readonly version: string; readonly write: Write }>();
+
+type Write = 'written' | 'unsure';
+
+function unshownWrite(pod: CachedPod, version: string): Write | undefined {
+  const request = unshown.get(pod);
+  return request?.version === version ? request.write : undefined;
+}
 
 /** For each manager, the rollout that each DaemonSet was last warned about. */
 const warned = new WeakMap<CacheReader, Map<string, string>>();
@@ -41,16 +49,22 @@ export async function requestPulls(
   const room = policyOf(daemonSet).maxPulls - countInFlight(daemonSet, version, cache);
   const present = pods.filter((pod) => cache.of(CachedPods).get(keyOf(pod)) === pod);
   // These have their place already, and the precondition keeps a second write from repeating the first.
-  const unsure = present.filter((pod) => unshown.get(pod) === 'unsure');
-  const fresh = present.filter((pod) => !unshown.has(pod)).slice(0, Math.max(0, room));
+  const unsure = present.filter((pod) => unshownWrite(pod, version) === 'unsure');
+  const fresh = present.filter((pod) => !unshownWrite(pod, version)).slice(0, Math.max(0, room));
 
   await attemptAll(
     [...fresh, ...unsure].slice(0, MAX_REQUESTS).map((pod) => async () => {
       const former = prePullOf(pod, version);
       const pull: PrePull = former ? { ...former, phase: 'retrying' } : { phase: 'pulling', startedAt: Date.now() };
-      unshown.set(pod, 'unsure');
-      await client.patch(Pods, pod, setPrePull(pod, version, pull), { subresource: 'status' }).catch(ignoreNotFound);
-      unshown.set(pod, 'written');
+      unshown.set(pod, { version, write: 'unsure' });
+      try {
+        await client.patch(Pods, pod, setPrePull(pod, version, pull), { subresource: 'status' }).catch(ignoreNotFound);
+      } catch (error) {
+        // A repeat conflicts with the first write, if that did happen.
+        if (!mayHaveHappened(error) && !(isConflict(error) && unsure.includes(pod))) unshown.delete(pod);
+        throw error;
+      }
+      unshown.set(pod, { version, write: 'written' });
       log.info({ pod: pod.metadata.name, node: daemonNodeOf(pod) }, 'asked for the new images');
     }),
   );
@@ -63,7 +77,7 @@ function countInFlight(daemonSet: DaemonSet, version: string, cache: CacheReader
     .of(CachedPods)
     .by(daemonSetUidOf, metadata.uid)
     .filter((pod) => {
-      if (!unshown.has(pod) && !isPulling(prePullOf(pod, version))) return false;
+      if (!unshownWrite(pod, version) && !isPulling(prePullOf(pod, version))) return false;
       if (pod.metadata.namespace !== metadata.namespace || isTerminating(pod)) return false;
       return isOnline(cache.of(CachedNodes).get(daemonNodeOf(pod) ?? ''), daemonSet);
     }).length;

@@ -4,6 +4,7 @@ import {
   CachedPods,
   daemonNodeOf,
   daemonSetUidOf,
+  hasCrashed,
   hasOutageTaint,
   isCrashLooping,
   isNodeReady,
@@ -80,6 +81,7 @@ const progressChanged = changes((pod: CachedPod) => [
   daemonNodeOf(pod),
   pod.metadata.deletionTimestamp,
   isCrashLooping(pod),
+  hasCrashed(pod),
   ...['Ready', 'ContainersReady', PRE_PULLED].flatMap((type) => {
     const condition = conditionOf(pod, type);
     return [condition?.status, condition?.lastTransitionTime];

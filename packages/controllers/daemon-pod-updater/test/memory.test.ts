@@ -1,7 +1,15 @@
+import { CachedNodes, IMAGE_PREHEAT_CONTROLLER } from '@yurt/apis';
+import { ApiError, keyOf } from '@yurt/kube';
+import { StaleCacheError } from '@yurt/runtime';
+import { Registry } from 'prom-client';
 import { describe, expect, it } from 'vitest';
+import { daemonPodUpdater } from '../src/controller.ts';
 import { Ledger } from '../src/ledger.ts';
 import { Marker } from '../src/marker.ts';
-import { names, pod } from './literals.ts';
+import { Memories } from '../src/memories.ts';
+import { planRollout } from '../src/plan.ts';
+import { requestPulls } from '../src/puller.ts';
+import { daemonSet, fleet, names, node, pod } from './literals.ts';
 
 describe('the ledger of deletions', () => {
   const cached = pod('a');
@@ -49,6 +57,51 @@ describe('the ledger of deletions', () => {
       'expected',
     ]);
   });
+});
+
+describe('the only place for a download', () => {
+  const answer = (status) => new ApiError({ verb: 'patch', resource: 'pods/status' }, status, '');
+
+  it.each([
+    ['is free after a fenced request', [new StaleCacheError(['daemonsets'])], 'v2', true],
+    ['is free after a refusal', [answer(403)], 'v2', true],
+    ['is held after an unclear answer', [answer(504)], 'v2', false],
+    ['is held when the repeat of that conflicts', [answer(504), answer(409)], 'v2', false],
+    ['is free for the next version', [answer(504)], 'v3', true],
+  ])('%s', async (_, errors, version, isFree) => {
+    const subject = daemonSet();
+    subject.metadata.annotations['yurt-manager/max-pulls'] = '1';
+    const pods = [pod('a'), pod('b')];
+    const cachedPods = { get: (key) => pods.find((each) => keyOf(each) === key), by: () => pods };
+    const contextWith = (patch) => ({
+      cache: { of: (view) => (view === CachedNodes ? { get: () => node() } : cachedPods) },
+      client: { patch },
+      enabled: new Set([IMAGE_PREHEAT_CONTROLLER]),
+      log: { info() {} },
+    });
+    for (const error of errors) {
+      const failing = contextWith(() => Promise.reject(error));
+      await expect(requestPulls(subject, [pods[0]], 'v2', failing)).rejects.toThrow(error.message);
+    }
+    let isAsked = false;
+    await requestPulls(
+      subject,
+      [pods[1]],
+      version,
+      contextWith(async () => (isAsked = true)),
+    );
+    expect(isAsked).toBe(isFree);
+  });
+});
+
+it('drops the gauges of a DaemonSet that is deleted', async () => {
+  const registry = new Registry();
+  const state = new Memories(registry);
+  const series = async () => (await registry.getMetricsAsJSON()).map(({ values }) => values.length);
+  state.metrics.record(daemonSet(), planRollout(fleet([pod('a')])));
+  expect(await series()).toEqual([10, 1]);
+  await daemonPodUpdater.gone(daemonSet(), { state });
+  expect(await series()).toEqual([0, 0]);
 });
 
 it('marks 250 pods a pass, each version once, and those that failed last', async () => {

@@ -1,5 +1,6 @@
 import { PRE_PULLED } from '@yurt/apis';
 import { describe, expect, it } from 'vitest';
+import { planMarks } from '../src/marks.ts';
 import { planRollout } from '../src/plan.ts';
 import { acceptFailures } from '../src/rules/failures.ts';
 import { digestOf, formatState, storedState } from '../src/rules/state.ts';
@@ -23,7 +24,7 @@ const many = (count, site, prefix = 'n') => Object.fromEntries(names(count, pref
 const canary = { labels: { canary: 'true' } };
 const inPool = (pool) => ({ labels: { 'apps.openyurt.io/nodepool': pool } });
 
-function podOf(name, { image, created, started, lost, down = lost, deleted, crashes, pull }) {
+function podOf(name, { image, created, started, lost, down = lost, deleted, crashes, crashed, pull }) {
   const isReady = started !== undefined && down === undefined;
   const conditions = [
     condition('Ready', isReady ? 'True' : 'False', down ?? started ?? created),
@@ -40,7 +41,7 @@ function podOf(name, { image, created, started, lost, down = lost, deleted, cras
   }
   const metadata = { creationTimestamp: secondsAgo(created), deletionTimestamp: deleted && secondsAgo(deleted) };
   const containerStatuses = crashes && [{ state: { waiting: { reason: 'CrashLoopBackOff' } } }];
-  return { ...pod(name, { image, metadata }), status: { conditions, containerStatuses } };
+  return { ...pod(name, { image, metadata }), status: { conditions, containerStatuses, crashed } };
 }
 
 function nodeOf(name, { lost, back = 9 * DAY, joined = 9 * DAY, labels, window, tainted }) {
@@ -52,12 +53,15 @@ function nodeOf(name, { lost, back = 9 * DAY, joined = 9 * DAY, labels, window, 
 }
 
 /** A rollout from `v1` to `v2` that began two days ago. Options that `fleet` does not take are annotations. */
-function plan(sites, { budget = '1', strategy, image, status, state, pools = {}, now = NOW, ...annotations } = {}) {
+function plan(
+  sites,
+  { budget = '1', strategy, image, spec, status, state, pools = {}, now = NOW, ...annotations } = {},
+) {
   const entries = Object.entries(sites);
   const nodes = Object.fromEntries(entries.map(([name, site]) => [name, nodeOf(name, site)]));
   const subject = fleet(
     entries.map(([name, site]) => podOf(name, site)),
-    { budget, strategy, image, status, nodes },
+    { budget, strategy, image, spec, status, nodes },
   );
   const stored = formatState({ template: V2, began: secondsAgo(2 * DAY), waves: 1, lastCompleted: V1, ...state });
   for (const [key, value] of Object.entries({ 'rollout-state': stored, ...annotations })) {
@@ -75,6 +79,7 @@ function plan(sites, { budget = '1', strategy, image, status, state, pools = {},
     deleted: result.deletions.map(({ spec }) => spec.nodeName),
     pulled: result.pulls.map(({ spec }) => spec.nodeName),
     halted: result.halt?.reason,
+    marks: planMarks(subject, result),
     standings: Object.fromEntries(result.nodes.map(({ node, standing }) => [node, standing])),
   };
 }
@@ -111,6 +116,7 @@ describe('a touched node', () => {
     ['is back from a later outage', updated(DAY, { down: 800, back: 2 }), 'updating', undefined],
     ['is back from one, and still tainted', updated(DAY, { back: 2, tainted: true }), 'offline', undefined],
     ['served, and has been down for a moment', stuck(DAY, { down: 5 }), 'updating', undefined],
+    ['is between two crashes', stuck(DAY, { down: 5, crashed: true }), 'failed', 'deadline'],
     ['served, and now crashes over and over', stuck(DAY, { down: 5, crashes: true }), 'failed', 'deadline'],
   ])('that %s', (_, a, standing, cause) => {
     const [node] = plan({ a }, { status: { numberMisscheduled: 1 } }).nodes;
@@ -192,6 +198,26 @@ describe('a halt', () => {
     });
   });
 
+  it.each([
+    ['budget-full', {}],
+    ['wave-shut', { budget: '5', waves: 'canary=true' }],
+    ['too-many-failures', { budget: '5', 'max-failures': '0' }],
+  ])('for %s outlasts the moment in which a crashing pod is ready', (halted, more) => {
+    const after = (site, spec) =>
+      plan({ a: updated(900, { ...canary, ...site }), ...rest }, { state: { halted }, spec, ...more });
+    const kept = { halted, deleted: [], state: { halted } };
+    expect(after({ started: 2, beat: 5 })).toMatchObject(kept);
+    expect(after({ started: 5, beat: 1 }, { minReadySeconds: 30 })).toMatchObject(kept);
+    expect(after({ started: 5, beat: 1 }).state.halted).toBeUndefined();
+  });
+
+  it('withdraws the offers of an OTA update', () => {
+    const offerBeside = (a) =>
+      JSON.stringify(plan({ a, b: old() }, { strategy: 'OTA', 'max-failures': '0' }).marks.at(-1).patch);
+    expect(offerBeside(stuck(599))).toMatch(/PodNeedUpgrade[^}]*True/);
+    expect(offerBeside(stuck(600))).toMatch(/PodNeedUpgrade[^}]*False[^}]*Withheld/);
+  });
+
   it('is not caused by nodes that outlived their update and dropped off, unless they form a pattern', () => {
     expect(plan({ ...many(2, dropped(200)), a: updated(50), ...rest })).toMatchObject({
       halted: undefined,
@@ -204,6 +230,7 @@ describe('a halt', () => {
   it('gives a lost node the deadline to return where most updated nodes work', () => {
     const sites = { a: killed(100), ...many(2, updated(DAY)), ...rest };
     expect(plan(sites)).toMatchObject({ halted: undefined, deleted: [], recheckAt: inSeconds(500) });
+    expect([plan(sites).haltsAt, plan(rest).haltsAt]).toEqual([inSeconds(500), undefined]);
     expect(plan(sites, { now: inSeconds(500) }).halted).toBe('budget-full');
   });
 
@@ -336,6 +363,28 @@ describe('a download', () => {
       recheckAt: inSeconds(20),
     });
     expect(plan(sites, { ...options, now: inSeconds(20) }).pulled).toEqual(names(2));
+  });
+
+  it('that fails is weighed against those that finished, which excuse no broken pod', () => {
+    const closed = { ...options, window: 'Sat 1:00-2:00 UTC' };
+    const beside = (count, site) =>
+      plan({ ...many(count, pulling('Pulled', 200, 150), 'u'), ...many(3, site) }, closed);
+    const failed = pulling('PullFailed', 100, 40);
+    expect(beside(197, failed).halted).toBeUndefined();
+    expect(beside(197, pulling('Pulling', 100, undefined, { lost: 10 })).halted).toBeUndefined();
+    expect(beside(3, failed).halt.message).toMatch(/^3 of 6 .* at least half/);
+    expect(beside(197, stuck(600)).halt.message).toMatch(/^3 of 3 .* at least half/);
+  });
+
+  it.each([
+    ['a lone canary', { b: old() }, { waves: 'canary=true' }, 'wave-shut'],
+    ['the last node', many(2, updated(DAY)), {}, undefined],
+  ])('that fails on %s is retried until the deadline before any rollback', (_, others, more, halted) => {
+    const sites = { a: pulling('PullFailed', 5, 1, canary), ...others };
+    const at = (seconds) => plan(sites, { ...options, ...more, 'on-failure': 'rollback', now: inSeconds(seconds) });
+    expect(at(0)).toMatchObject({ halted, rollback: undefined });
+    expect(at(594)).toMatchObject({ pulled: ['a'], rollback: undefined });
+    expect(at(595)).toMatchObject({ halted: 'wave-shut', rollback: { state: { template: V1 } } });
   });
 
   it('that an outage cuts off holds nothing up', () => {

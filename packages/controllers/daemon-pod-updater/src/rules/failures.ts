@@ -9,6 +9,8 @@ export interface Tally {
   readonly failed: readonly Progress[];
   /** Touched nodes, without the accepted failures. */
   readonly touched: number;
+  /** Nodes that have the new images and still run their old pod. */
+  readonly downloaded: number;
   /** The value of `max-failures` in nodes, if it is set. */
   readonly limit?: number;
   isAccepted(node: Progress): boolean;
@@ -22,8 +24,18 @@ export interface Tally {
 const MIN_FAILURES = 3;
 
 /** Whether so many failures among so many nodes speak against the release. */
-export function isPattern(failures: number, among: number): boolean {
+function isPattern(failures: number, among: number): boolean {
   return failures >= MIN_FAILURES && failures * 2 >= among;
+}
+
+/** A finished download speaks for the images, but says nothing about the pod. So it only offsets failed downloads. */
+export function weigh(
+  failed: readonly Progress[],
+  { touched, downloaded }: Pick<Tally, 'touched' | 'downloaded'>,
+): { readonly among: number; readonly isPattern: boolean } {
+  const updates = failed.filter(({ pull }) => !pull).length;
+  const among = updates === failed.length || isPattern(updates, touched) ? touched : touched + downloaded;
+  return { among, isPattern: isPattern(failed.length, among) };
 }
 
 export function tallyFailures(
@@ -41,10 +53,12 @@ export function tallyFailures(
   // Nodes that were touched after the last one to fail have not had the time to, so they prove nothing.
   const lastTouch = failed.reduce((time, { touchedAt = 0 }) => Math.max(time, touchedAt), 0);
   const peers = touched.filter(({ touchedAt = 0 }) => touchedAt <= lastTouch);
-  const mayBeChance = limit === undefined && !isPattern(failed.length, peers.length);
+  const downloaded = nodes.filter(({ pull }) => pull?.phase === 'done').length;
+  const mayBeChance = limit === undefined && !weigh(failed, { touched: peers.length, downloaded }).isPattern;
   return {
     failed,
     touched: touched.length,
+    downloaded,
     limit,
     isAccepted,
     isTolerated: (node) => node.failure !== undefined && (isWithinLimit || isAccepted(node)),

@@ -1,5 +1,5 @@
 import type { Policy } from '../policy.ts';
-import { isPattern, type Tally } from './failures.ts';
+import { weigh, type Tally } from './failures.ts';
 import type { Progress } from './progress.ts';
 import type { Room, Rooms } from './room.ts';
 import { isDone, type Waves } from './waves.ts';
@@ -22,7 +22,7 @@ export interface HaltFacts {
 
 export interface Judgement {
   readonly halt?: Halt;
-  /** From when the failures can no longer pass for a short outage. Nothing is rolled back before. */
+  /** From when the failures can no longer pass for a hiccup. Nothing is rolled back before. */
   readonly certainAt: number;
 }
 
@@ -33,27 +33,28 @@ const isRecovering = ({ failure, dueAt }: Progress): boolean => failure !== unde
 
 export function judgeHalt(facts: HaltFacts): Judgement {
   const { nodes, tally, policy, wasHalted, now } = facts;
-  const { touched, limit } = tally;
-  // A node that is just back keeps a halt up until its pod works, but never brings one about.
+  const { limit } = tally;
+  // A recovering node keeps a halt up until it is done, but never brings one about.
   const failed = wasHalted ? tally.failed : tally.failed.filter((node) => !isRecovering(node));
   if (failed.length === 0) return NO_HALT;
+  const { among, isPattern } = weigh(failed, tally);
   const halt = (reason: Halt['reason'], why: string): Halt => ({
     reason,
-    message: `${failed.length} of ${touched} touched nodes failed (${namesOf(failed)}), ${why}`,
+    message: `${failed.length} of ${among} touched nodes failed (${namesOf(failed)}), ${why}`,
   });
 
-  if (limit === undefined ? isPattern(failed.length, touched) : failed.length > limit) {
+  if (limit === undefined ? isPattern : failed.length > limit) {
     const why = limit === undefined ? 'which is at least half' : `and at most ${limit} may`;
     return { halt: halt('too-many-failures', why), certainAt: now };
   }
   const isFull = fillsBudget(facts);
   if (!isFull && !isStalled(facts)) return NO_HALT;
 
-  // Nothing moves either way. Where the release works on most nodes, lost ones get the deadline to come back.
+  // Nothing moves either way. Where the release works on most nodes, an outage or a failed download gets the deadline to pass.
   const blamed = failed.filter((node) => !tally.isExcused(node));
   const certainAt = (blamed.length > 0 ? blamed : failed).reduce(
     (time, { failure, touchedAt = 0 }) =>
-      failure?.cause === 'lost' ? Math.max(time, touchedAt + policy.progressDeadlineMs) : time,
+      failure?.cause === 'deadline' ? time : Math.max(time, touchedAt + policy.progressDeadlineMs),
     0,
   );
   if (!wasHalted && now < certainAt && nodes.filter(isDone).length > blamed.length) return { certainAt };

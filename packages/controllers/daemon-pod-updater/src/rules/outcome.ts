@@ -1,4 +1,12 @@
-import { isCrashLooping, isNodeReady, isPodReady, type CachedNode, type CachedPod, type PrePull } from '@yurt/apis';
+import {
+  hasCrashed,
+  isCrashLooping,
+  isNodeReady,
+  isPodReady,
+  type CachedNode,
+  type CachedPod,
+  type PrePull,
+} from '@yurt/apis';
 import { conditionOf } from '@yurt/kube';
 import type { Policy } from '../policy.ts';
 import type { Fleet, NodeVerdict } from '../survey.ts';
@@ -15,7 +23,7 @@ export interface Failure {
 /** What came of touching a node. */
 export interface Outcome {
   readonly failure?: Failure;
-  /** When it fails, unless it gets on. Beside a failure, it means that a lost node is back and may yet come right. */
+  /** When it fails, unless it gets on. Beside a failure, it means that the node is recovering and may yet come right. */
   readonly dueAt?: number;
   /** Its new pod is available, but the node has not been heard from since. */
   readonly awaitsHeartbeat?: boolean;
@@ -32,6 +40,7 @@ export interface Touch {
   readonly node: CachedNode;
   readonly pull?: PrePull;
   readonly at: number;
+  readonly wasHalted: boolean;
 }
 
 /** A dead node is marked long before this. One that is still ready has a Lease that nobody renews, or a reset clock. */
@@ -50,7 +59,16 @@ export function outcomeOf(touch: Touch): Outcome {
   const presumedAliveAt = watchedFrom + minReadySeconds * 1000 + HEARTBEAT_PATIENCE_MS;
   const awaitsHeartbeat =
     renewalOf(fleet, verdict.node) < proofAfter(startedAt, minReadySeconds) && fleet.now < presumedAliveAt;
-  return { awaitsHeartbeat, presumedAliveAt: awaitsHeartbeat ? presumedAliveAt : undefined, soakedAt };
+  if (!awaitsHeartbeat) return { awaitsHeartbeat, soakedAt };
+  return { awaitsHeartbeat, presumedAliveAt, soakedAt, ...unprovenRecovery(touch, presumedAliveAt) };
+}
+
+/** A crashing pod without a probe is ready for a moment at each restart. That must not end a halt. */
+function unprovenRecovery({ fleet, policy, node, at, wasHalted }: Touch, dueAt: number): Outcome {
+  if (!wasHalted) return {};
+  if (readyChangedAt(node) > at) return { failure: { cause: 'lost', at }, dueAt };
+  const overdueAt = at + policy.progressDeadlineMs;
+  return fleet.now >= overdueAt ? { failure: { cause: 'deadline', at: overdueAt }, dueAt } : {};
 }
 
 /** By the node's clock. NaN without a Lease. */
@@ -94,15 +112,18 @@ function lossOf(
 }
 
 /** For a ready node without an available new pod. */
-function unavailableOutcome({ fleet, policy, verdict, node, pull, at }: Touch, soakedAt: number): Outcome {
+function unavailableOutcome(touch: Touch, soakedAt: number): Outcome {
+  const { fleet, policy, verdict, node, pull, at } = touch;
   if (pull?.phase === 'failed' || pull?.phase === 'retrying') return { failure: { cause: 'pull', at } };
   const pod = verdict.revision === 'current' ? verdict.pod : undefined;
   // All that is left is for `minReadySeconds` to pass, or for an outage's taint to be lifted.
-  if (pod && isPodReady(pod) && (verdict.availableAt !== undefined || verdict.state === 'offline')) return {};
+  if (verdict.availableAt !== undefined && pod) return unprovenRecovery(touch, verdict.availableAt);
+  if (verdict.state === 'offline' && pod && isPodReady(pod)) return {};
 
-  // A pod that had been serving gets the deadline anew, unless it is crashing over and over. So does a returning node.
+  // A pod that had been serving gets the deadline anew, unless it has crashed before. So does a returning node.
   const downSince = pod && !isPodReady(pod) ? readyChangedAt(pod) : NaN;
-  const overdueAt = (pod && !isCrashLooping(pod) ? later(at, downSince) : at) + policy.progressDeadlineMs;
+  const isCrashing = pod && (isCrashLooping(pod) || hasCrashed(pod));
+  const overdueAt = (isCrashing ? at : later(at, downSince)) + policy.progressDeadlineMs;
   const backAt = readyChangedAt(node);
   const dueAt = later(overdueAt, backAt + policy.progressDeadlineMs);
   if (fleet.now >= dueAt) return { failure: pull ? { cause: 'pull', at } : { cause: 'deadline', at: overdueAt } };

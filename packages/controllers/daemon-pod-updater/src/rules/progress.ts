@@ -32,6 +32,7 @@ export function assessNodes(
   const touchOf = touchFinder(fleet, rollout);
   const completed = timeOf(rollout.completed);
   const hasStragglers = verdicts.some(({ revision }) => revision === 'outdated');
+  const wasHalted = rollout.halted !== undefined;
   const nodes: Progress[] = [];
   for (const verdict of verdicts) {
     const node = fleet.nodes.get(verdict.node);
@@ -43,7 +44,7 @@ export function assessNodes(
     // Completion wipes the slate, but a node that was away in mid-update still owes the stragglers its heartbeat.
     const isPast = at !== undefined && at < completed;
     const isMoot = at === undefined || (isPast && !hasStragglers);
-    const outcome = isMoot ? UNTOUCHED : outcomeOf({ fleet, policy, verdict, node, pull, at });
+    const outcome = isMoot ? UNTOUCHED : outcomeOf({ fleet, policy, verdict, node, pull, at, wasHalted });
     const { awaitsHeartbeat, presumedAliveAt } = outcome;
     const { failure, dueAt, soakedAt } = isPast ? UNTOUCHED : outcome;
     // Spelled out, because spreading would cost more than all the rules together.

@@ -14,7 +14,7 @@ export interface Room {
   readonly used: number;
   /** The part of `used` that failed nodes hold. */
   readonly failed: number;
-  /** The part of `failed` that is back from an outage and may yet come right. */
+  /** The part of `failed` that is recovering and may yet come right. */
   readonly recovering: number;
 }
 
