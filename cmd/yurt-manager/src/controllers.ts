@@ -7,6 +7,7 @@ import { imagePreheat } from '@yurt/ota';
 import { revisionHistory } from '@yurt/revision-history';
 import type { Controller } from '@yurt/runtime';
 import { serviceTopologyEndpoints, serviceTopologyEndpointSlices } from '@yurt/service-topology';
+import { yurtAppSet } from '@yurt/yurt-app-set';
 
 /** The controllers that this manager runs. Their flags, help and permissions follow from this list. */
 export const controllers: readonly Controller[] = [
@@ -24,4 +25,5 @@ export const controllers: readonly Controller[] = [
   revisionHistory,
   serviceTopologyEndpoints,
   serviceTopologyEndpointSlices,
+  yurtAppSet,
 ];

@@ -25,7 +25,6 @@ export const unimplemented: readonly ControllerEntry[] = [
   entry('gateway-public-service-controller', 'gatewaypublicservice', workersFlag('gateway-public-svc', 1)),
   entry('load-balancer-set-controller', 'loadbalancerset', workersFlag('load-balancer-set', 3)),
   entry('platform-admin-controller', 'platformadmin', workersFlag('platform-administrator', 3)),
-  entry('yurt-app-set-controller', 'yurtappset', workersFlag('yurtappset', 3)),
   entry(
     'yurt-node-conversion-controller',
     'yurtnodeconversion',

@@ -9,3 +9,5 @@ export * from './pods.ts';
 export * from './pool-attributes.ts';
 export * from './pool-workloads.ts';
 export * from './pre-pull.ts';
+export { pick } from './pick.ts';
+export { share } from './share.ts';

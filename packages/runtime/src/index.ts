@@ -1,4 +1,4 @@
-export { attemptAll } from './attempt-all.ts';
+export { attemptAll, failuresOf } from './attempt-all.ts';
 export { buildInfo, type BuildInfo } from './build-info.ts';
 export type { Component, Leadership } from './component.ts';
 export * from './controller.ts';

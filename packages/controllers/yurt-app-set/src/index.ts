@@ -1,1 +1,2 @@
 export { findCurrentRevision, ownedRevisions, revisionNameOf, workloadOf } from './revisions.ts';
+export { yurtAppSet } from './controller.ts';
