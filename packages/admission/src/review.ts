@@ -32,7 +32,7 @@ export function parseReview(body: string): Review {
     return { ...NO_ENVELOPE, refusal: badRequest('expected an AdmissionReview, v1 or v1beta1, with a request') };
   }
 
-  const { uid, operation, object, oldObject, userInfo, dryRun } = root.request;
+  const { uid, operation, object, oldObject, userInfo, dryRun, requestKind } = root.request;
   const envelope = { apiVersion: String(root.apiVersion), uid: typeof uid === 'string' ? uid : '' };
   const refuse = (message: string): Review => ({ ...envelope, refusal: badRequest(message) });
   if (!envelope.uid) return refuse('request.uid is missing');
@@ -56,6 +56,8 @@ export function parseReview(body: string): Review {
         extra: isRecord(extra) ? extra : undefined,
       },
       dryRun: dryRun === true,
+      requestVersion:
+        isRecord(requestKind) && typeof requestKind.version === 'string' ? requestKind.version : undefined,
     },
   };
 }

@@ -24,6 +24,8 @@ export interface AdmissionRequest<T> {
     readonly extra?: Readonly<Record<string, unknown>>;
   };
   readonly dryRun: boolean;
+  /** The API version that the user wrote. The objects have been converted to the webhook's. */
+  readonly requestVersion?: string;
 }
 
 export interface WebhookContext {

@@ -1,5 +1,5 @@
+import { shapes } from '@yurt/admission';
 import type { NodePool, NodePoolV1alpha1 } from '@yurt/apis';
-import { isRecord } from '@yurt/kube';
 
 /** Only on the older versions of a pool: what they have no field for. */
 export const CARRIED_ANNOTATION = 'yurt-manager/v1beta2-fields';
@@ -19,33 +19,8 @@ export interface Carried {
   readonly tooLarge?: boolean;
 }
 
-// Anyone who can write a pool can write these annotations, and the API server stores a converted object without
-// checking it. So these checks repeat the schemas, whose library is too heavy for the manager.
-type Check = (value: unknown) => boolean;
-
-const TIME = /^(\d{4}-\d\d-\d\d)T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/i;
-
-const string: Check = (value) => typeof value === 'string';
-const boolean: Check = (value) => typeof value === 'boolean';
-const int32: Check = (value) => typeof value === 'number' && value === (value | 0);
-const stringMap: Check = (value) => isRecord(value) && Object.values(value).every(string);
-const time: Check = (value) => {
-  const day = typeof value === 'string' ? TIME.exec(value)?.[1] : undefined;
-  // Date takes 30 February for a day in March.
-  return day !== undefined && !Number.isNaN(Date.parse(day)) && new Date(day).toISOString().startsWith(day);
-};
-
-function listOf(item: Check): Check {
-  return (value) => Array.isArray(value) && value.every(item);
-}
-
-function object(fields: Readonly<Record<string, Check>>, required: readonly string[] = []): Check {
-  const checks = new Map(Object.entries(fields));
-  return (value) =>
-    isRecord(value) &&
-    required.every((name) => name in value) &&
-    Object.entries(value).every(([name, field]) => checks.get(name)?.(field));
-}
+const { boolean, int32, labelSelector, listOf, object, read, string, stringMap, time } = shapes;
+type Check = shapes.Check;
 
 const strings = (...names: string[]): Check => object(Object.fromEntries(names.map((name) => [name, string])), names);
 
@@ -75,21 +50,6 @@ const isCarried = object({
   tooLarge: boolean,
 });
 
-const isSelector = object({
-  matchLabels: stringMap,
-  matchExpressions: listOf(object({ key: string, operator: string, values: listOf(string) }, ['key', 'operator'])),
-});
-
 /** Both give undefined for anything that the schema would not admit. */
 export const readCarried = (text?: string): Carried | undefined => read(text, isCarried) as Carried | undefined;
-export const readSelector = (text?: string): Selector => read(text, isSelector) as Selector;
-
-function read(text: string | undefined, check: Check): unknown {
-  if (text === undefined) return undefined;
-  try {
-    const value: unknown = JSON.parse(text);
-    return check(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
+export const readSelector = (text?: string): Selector => read(text, labelSelector) as Selector;

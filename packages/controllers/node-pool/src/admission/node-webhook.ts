@@ -1,4 +1,4 @@
-import { defineWebhook, invalid, Refusal, type WebhookContext } from '@yurt/admission';
+import { defineWebhook, invalid, Refusal, type WebhookContext, SubjectAccessReviews } from '@yurt/admission';
 import {
   DESIRED_NODE_POOL_LABEL,
   HOST_NETWORK_LABEL,
@@ -9,7 +9,7 @@ import {
 } from '@yurt/apis';
 import { ignoreNotFound, labelValueProblem, Nodes } from '@yurt/kube';
 import { allow, read } from '@yurt/runtime';
-import { isClusterAdministrator, SubjectAccessReviews } from './administrators.ts';
+import { isClusterAdministrator } from './administrators.ts';
 import { EDGE_LABEL_ERROR, membershipErrors, needsAdministrator, recordErrors } from './node-rules.ts';
 
 /** It sees every update of every node. Only joining an uncached pool and changing the edge label cost a request. */
