@@ -428,6 +428,9 @@ importers:
       '@yurt/manager':
         specifier: workspace:*
         version: link:../cmd/yurt-manager
+      '@yurt/normal-form':
+        specifier: workspace:*
+        version: link:../packages/normal-form
       '@yurt/ota-server':
         specifier: workspace:*
         version: link:../cmd/yurt-ota
@@ -755,6 +758,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
 
   packages/controllers/yurt-static-set:
     dependencies:
@@ -871,9 +877,6 @@ importers:
         specifier: workspace:*
         version: link:../kube
     devDependencies:
-      '@yurt/testing':
-        specifier: workspace:*
-        version: link:../testing
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1

@@ -1,7 +1,7 @@
 import type { YurtAppSet } from '@yurt/apis';
 import { compareNames, matchesSelector, type LabelSelector, type StringMap } from '@yurt/kube';
 import { REVISION_LABEL, TWEAKS_ANNOTATION } from '../names.ts';
-import { tweaksOf } from './template.ts';
+import { tweaksOf, type PoolSelector } from './template.ts';
 
 export interface Pool {
   readonly metadata: { readonly name: string; readonly labels?: StringMap };
@@ -9,11 +9,13 @@ export interface Pool {
 
 interface PoolChoice {
   readonly pools?: readonly string[];
-  readonly nodepoolSelector?: LabelSelector;
+  readonly nodepoolSelector?: PoolSelector;
 }
 
 function picks({ pools = [], nodepoolSelector }: PoolChoice, { metadata }: Pool): boolean {
-  return pools.includes(metadata.name) || matchesSelector(nodepoolSelector, metadata.labels);
+  return (
+    pools.includes(metadata.name) || matchesSelector(nodepoolSelector as LabelSelector | undefined, metadata.labels)
+  );
 }
 
 export function selectsPool({ spec }: YurtAppSet, pool: Pool): boolean {

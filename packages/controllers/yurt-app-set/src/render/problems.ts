@@ -1,10 +1,10 @@
 import type { FieldError } from '@yurt/admission';
 import type { YurtAppSet } from '@yurt/apis';
-import { labelsProblem, labelValueProblem, qualifiedNameProblem, type LabelSelector } from '@yurt/kube';
+import { labelsProblem, labelValueProblem, qualifiedNameProblem } from '@yurt/kube';
 import { MalformedError, normalize } from '@yurt/normal-form';
-import { kindOf, TEMPLATE_FIELD, TWEAKS_FIELD, tweaksOf } from './template.ts';
+import { kindOf, TEMPLATE_FIELD, TWEAKS_FIELD, tweaksOf, type PoolSelector } from './template.ts';
 
-type Requirement = NonNullable<LabelSelector['matchExpressions']>[number];
+type Requirement = NonNullable<PoolSelector['matchExpressions']>[number];
 
 /** Why a stored spec must not be acted on. A selector that is misread as matching nothing would delete workloads. */
 export function specProblem(set: YurtAppSet): FieldError | undefined {
@@ -36,7 +36,7 @@ function shapeProblem({ spec }: YurtAppSet): string | undefined {
   }
 }
 
-function selectorProblem({ matchLabels, matchExpressions = [] }: LabelSelector = {}): string | undefined {
+function selectorProblem({ matchLabels, matchExpressions = [] }: PoolSelector = {}): string | undefined {
   return labelsProblem(matchLabels) ?? matchExpressions.map(requirementProblem).find(Boolean);
 }
 

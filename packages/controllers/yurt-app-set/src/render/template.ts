@@ -3,6 +3,7 @@ import type { DeploymentSpec, StatefulSetSpec, TemplateMetadata } from '@yurt/ku
 
 export type WorkloadKind = 'Deployment' | 'StatefulSet';
 export type SetSpec = NonNullable<YurtAppSet['spec']>;
+export type PoolSelector = NonNullable<SetSpec['nodepoolSelector']>;
 export type TweakEntry = NonNullable<SetSpec['workload']['workloadTweaks']>[number];
 
 export interface Template {

@@ -55,7 +55,7 @@ export function buildWorkload(
   const patched = inNormalForm(kind, base, TEMPLATE_FIELD);
   applyPatches(patched, tweaks, poolName);
   const { metadata, spec } = inNormalForm(kind, patched, TWEAKS_FIELD);
-  if (!spec) throw new RenderError(TWEAKS_FIELD, 'the patches leave the workload without a spec');
+  if (!spec?.selector) throw new RenderError(TWEAKS_FIELD, 'the patches leave the workload without a selector');
 
   // Only these parts are taken from the patched object, so no patch decides what it is, where it lives or whose it is.
   const finalizers = [...new Set([...(existing?.metadata.finalizers ?? []), ...(metadata?.finalizers ?? [])])];
