@@ -8,6 +8,7 @@ import { revisionHistory } from '@yurt/revision-history';
 import type { Controller } from '@yurt/runtime';
 import { serviceTopologyEndpoints, serviceTopologyEndpointSlices } from '@yurt/service-topology';
 import { yurtAppSet } from '@yurt/yurt-app-set';
+import { yurtStaticSet } from '@yurt/yurt-static-set';
 
 /** The controllers that this manager runs. Their flags, help and permissions follow from this list. */
 export const controllers: readonly Controller[] = [
@@ -26,4 +27,5 @@ export const controllers: readonly Controller[] = [
   serviceTopologyEndpoints,
   serviceTopologyEndpointSlices,
   yurtAppSet,
+  yurtStaticSet,
 ];

@@ -1,4 +1,5 @@
-import { integerFlag, stringFlag, workersFlag, type Controller, type Flag } from '@yurt/runtime';
+import { integerFlag, workersFlag, type Controller, type Flag } from '@yurt/runtime';
+import { nodeServantImageFlag } from '@yurt/yurt-static-set';
 
 /** All that the command line needs to know of a controller. */
 export type ControllerEntry = Pick<Controller, 'name' | 'aliases' | 'flags'>;
@@ -10,12 +11,6 @@ const entry = (name: string, aliases: string | readonly string[], ...flags: Flag
 });
 
 const positive = (value: number): string | undefined => (value > 0 ? undefined : `${value} is not above 0`);
-
-const nodeServantImage = stringFlag({
-  name: 'node-servant-image',
-  default: 'openyurt/node-servant:latest',
-  help: 'Image of YurtStaticSet upgrade pods and node conversion Jobs',
-});
 
 /** Controllers that this manager does not have. Their names and flags are known, so that a command line carries over. */
 export const unimplemented: readonly ControllerEntry[] = [
@@ -34,7 +29,6 @@ export const unimplemented: readonly ControllerEntry[] = [
       help: 'How many nodes are converted at once',
       check: positive,
     }),
-    nodeServantImage,
+    nodeServantImageFlag,
   ),
-  entry('yurt-static-set-controller', 'yurtstaticset', workersFlag('yurtstaticset', 3), nodeServantImage),
 ];
