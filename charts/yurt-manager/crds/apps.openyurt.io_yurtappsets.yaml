@@ -125,18 +125,18 @@ spec:
                         - spec
                   description: What each pool gets. Exactly one of the two templates is set, and the kind cannot be changed.
                 topology:
-                  description: Where to run.
+                  description: Where to run. The pool selector and tweaks of v1beta1 travel in the annotation yurt-manager/v1beta1-fields, which a write must keep.
                   type: object
                   properties:
                     pools:
-                      description: One entry for each pool.
+                      description: One entry for each named pool.
                       type: array
                       items:
                         type: object
                         properties:
                           name:
                             type: string
-                            description: A name for this entry.
+                            description: A name for this entry. It is not stored, and reads as the name of the pool.
                           nodeSelectorTerm:
                             description: Selects the NodePools.
                             type: object

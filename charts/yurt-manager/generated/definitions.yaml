@@ -600,6 +600,142 @@ controllers:
         verbs:
           - list
           - patch
+  yurt-app-set-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - apps
+        resources:
+          - controllerrevisions
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - apps
+        resources:
+          - deployments
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - update
+          - watch
+      - apiGroups:
+          - apps
+        resources:
+          - statefulsets
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - update
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - nodepools
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - yurtappsets
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - yurtappsets/finalizers
+        verbs:
+          - update
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - yurtappsets/status
+        verbs:
+          - patch
+  yurt-static-set-controller:
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - configmaps
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - update
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - events
+        verbs:
+          - create
+          - patch
+      - apiGroups:
+          - ""
+        resources:
+          - nodes
+        verbs:
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods
+        verbs:
+          - create
+          - delete
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - ""
+        resources:
+          - pods/status
+        verbs:
+          - patch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - yurtstaticsets
+        verbs:
+          - get
+          - list
+          - patch
+          - watch
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - yurtstaticsets/finalizers
+        verbs:
+          - update
+      - apiGroups:
+          - apps.openyurt.io
+        resources:
+          - yurtstaticsets/status
+        verbs:
+          - patch
 webhooks:
   daemonset:
     controller: daemon-pod-updater-controller
@@ -885,6 +1021,82 @@ webhooks:
       objectSelector: {}
       timeoutSeconds: 10
       reinvocationPolicy: Never
+  yurtappset:
+    controller: yurt-app-set-controller
+    rules:
+      - apiGroups:
+          - apps
+        resources:
+          - deployments
+        verbs:
+          - create
+      - apiGroups:
+          - apps
+        resources:
+          - statefulsets
+        verbs:
+          - create
+      - apiGroups:
+          - authorization.k8s.io
+        resources:
+          - subjectaccessreviews
+        verbs:
+          - create
+    mutating:
+      name: myurtappset.kb.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /mutate-apps-openyurt-io-v1beta1-yurtappset
+          port: 443
+      rules:
+        - apiGroups:
+            - apps.openyurt.io
+          apiVersions:
+            - v1beta1
+          resources:
+            - yurtappsets
+          operations:
+            - CREATE
+            - UPDATE
+          scope: "*"
+      failurePolicy: Fail
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
+      reinvocationPolicy: Never
+    validating:
+      name: vyurtappset.kb.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /validate-apps-openyurt-io-v1beta1-yurtappset
+          port: 443
+      rules:
+        - apiGroups:
+            - apps.openyurt.io
+          apiVersions:
+            - v1beta1
+          resources:
+            - yurtappsets
+          operations:
+            - CREATE
+            - UPDATE
+          scope: "*"
+      failurePolicy: Fail
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
 upkeep:
   secret: yurt-manager-webhook-certs
   service: yurt-manager-webhook-service
@@ -921,6 +1133,7 @@ upkeep:
         - customresourcedefinitions
       resourceNames:
         - nodepools.apps.openyurt.io
+        - yurtappsets.apps.openyurt.io
       verbs:
         - get
         - list

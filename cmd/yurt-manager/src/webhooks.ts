@@ -2,6 +2,7 @@ import type { Webhook } from '@yurt/admission';
 import { endpointSliceWebhook, endpointsWebhook, podWebhook } from '@yurt/autonomy';
 import { daemonSetWebhook } from '@yurt/daemon-pod-updater';
 import { nodePoolWebhook, nodeWebhook } from '@yurt/node-pool';
+import { yurtAppSetWebhook } from '@yurt/yurt-app-set';
 
 /** The webhooks that this manager serves. Their help, permissions and chart entries follow from this list. */
 export const webhooks: readonly Webhook[] = [
@@ -11,4 +12,5 @@ export const webhooks: readonly Webhook[] = [
   nodeWebhook,
   nodePoolWebhook,
   daemonSetWebhook,
+  yurtAppSetWebhook,
 ];

@@ -121,7 +121,7 @@ const toleration: z.ZodType<Toleration> = z.object({
 });
 
 const legacyPool = z.object({
-  name: z.string().describe('A name for this entry.'),
+  name: z.string().describe('A name for this entry. It is not stored, and reads as the name of the pool.'),
   nodeSelectorTerm: z
     .object({
       matchExpressions: requirements.describe('The values of the first item name the NodePools.'),
@@ -146,9 +146,11 @@ export const yurtAppSetV1alpha1 = z
         selector: labelSelector.describe("The template's selector. It is not stored apart from it."),
         workloadTemplate: workloadTemplate.optional(),
         topology: z
-          .object({ pools: z.array(legacyPool).optional().describe('One entry for each pool.') })
+          .object({ pools: z.array(legacyPool).optional().describe('One entry for each named pool.') })
           .optional()
-          .describe('Where to run.'),
+          .describe(
+            'Where to run. The pool selector and tweaks of v1beta1 travel in the annotation yurt-manager/v1beta1-fields, which a write must keep.',
+          ),
         revisionHistoryLimit,
       })
       .optional()
