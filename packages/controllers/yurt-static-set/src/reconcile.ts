@@ -55,10 +55,10 @@ async function run(pass: Pass): Promise<Requeue | void> {
   reportFailures(pass, plan.failed);
 
   const tasks = podWrites(pass, plan);
-  let isBehind = false;
+  let next: Requeue | undefined;
   if (plan.round.length > 0) {
     tasks.unshift(async () => {
-      isBehind = !(await startRound(pass, hash, flags.get(nodeServantImageFlag)));
+      if (!(await startRound(pass, hash, flags.get(nodeServantImageFlag)))) next = CATCH_UP;
     });
   }
   if (plan.status) {
@@ -66,7 +66,7 @@ async function run(pass: Pass): Promise<Requeue | void> {
     tasks.unshift(() => client.patch(YurtStaticSets, set, patch, { subresource: 'status' }).catch(ignoreNotFound));
   }
   await attemptAll(tasks);
-  return isBehind ? CATCH_UP : undefined;
+  return next;
 }
 
 /** The cache has no pod specs, so a mirror pod without a hash is read once. False while some are left. */
