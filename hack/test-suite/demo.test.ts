@@ -26,7 +26,7 @@ it(
     const demo = start(DEMO, ['--keep'], options);
     await eventually(() => expect(demo.output.stdout, demo.output.stderr).toContain('kubectl get pods'), {
       timeoutMs: 180_000,
-      giveUp: () => demo.output.stderr.includes('hack/demo:'),
+      giveUp: () => /hack\/(demo|build):/.test(demo.output.stderr),
     });
     const { stdout } = demo.output;
     expect(stdout).not.toContain('\u001b');

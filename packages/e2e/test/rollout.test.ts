@@ -107,7 +107,9 @@ it('keeps to the budget past offline nodes when the leader is killed mid-rollout
   const identity = await leader.identity();
   const [deletion] = proxy.seen({ method: 'DELETE' });
   expect(deletion?.userAgent).toMatch(new RegExp(`^yurt-manager/.*${identity}.*/${UPDATER}$`));
-  const lockConnections = new Set(proxy.seen({ path: '/leases' }).map(({ connection }) => connection));
+  const lockConnections = new Set(
+    proxy.seen({ path: `/namespaces/${namespace}/leases` }).map(({ connection }) => connection),
+  );
   const onThose = proxy.seen(({ connection }) => lockConnections.has(connection));
   expect(new Set(onThose.map(({ userAgent }) => userAgent.split('/').at(-1)))).toEqual(new Set(['leader-election']));
 });
