@@ -5,7 +5,7 @@ import { inGrowingBatches } from './batches.ts';
 import { confirmSet, correctOwners, warn, type Pass } from './pass.ts';
 import type { Plan, Situation } from './plan.ts';
 import { RenderError, type Workload } from './render/index.ts';
-import { GROUP_NAMES, GROUPS, type Group, type Outcomes } from './status.ts';
+import { GROUP_NAMES, GROUPS, type Group } from './status.ts';
 import type { CachedWorkload } from './workloads.ts';
 import { Writer } from './writer.ts';
 
@@ -18,7 +18,6 @@ interface Task {
 }
 
 export interface Dispatched {
-  readonly outcomes: Outcomes;
   readonly errors: readonly unknown[];
   /** A failure kept back writes that have never been tried. */
   readonly hasUntried: boolean;
@@ -35,7 +34,6 @@ export class Dispatcher {
   readonly #pass: Pass;
   readonly #resource: Resource<Workload>;
   readonly #writer: Writer;
-  readonly #outcomes: Outcomes = {};
   readonly #errors: unknown[] = [];
   #hasUntried = false;
 
@@ -59,7 +57,7 @@ export class Dispatcher {
       await this.#run(group, due);
     }
     const { expiresInMs } = unseen();
-    return { outcomes: this.#outcomes, errors: this.#errors, hasUntried: this.#hasUntried, expiresInMs };
+    return { errors: this.#errors, hasUntried: this.#hasUntried, expiresInMs };
   }
 
   #tasksOf(plan: Plan): Record<Group, Task[]> {
@@ -119,7 +117,7 @@ export class Dispatcher {
     this.#hasUntried ||= left.some(({ subject }) => !failures.has(subject));
 
     const failure = failures.summary;
-    this.#outcomes[group] = { failure };
+    memory.outcomes[group] = { failure };
     if (!failure && written > 0) {
       const { action, past } = GROUPS[group];
       const message = `${past} ${written} ${this.#resource.kind}${written === 1 ? '' : 's'}`;

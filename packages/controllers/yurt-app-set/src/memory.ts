@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { compareNames } from '@yurt/kube';
 import { Expectations } from '@yurt/workqueue';
-import { GROUP_NAMES, type Group } from './status.ts';
+import { GROUP_NAMES, type Group, type Outcomes } from './status.ts';
 
 /** How the API server completes a `generateName`. */
 const MAX_PREFIX = 58;
@@ -19,6 +19,8 @@ export class Memory {
     Group,
     Failures
   >;
+  /** What the status has yet to tell. It outlives a pass that is cut short, since the next has nothing left to do. */
+  outcomes: Outcomes = {};
   /** The uid of a current revision that the API server lets nobody change. */
   unpatchable?: string;
   /** The pools with several workloads, as last reported. */

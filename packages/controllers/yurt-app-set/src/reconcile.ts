@@ -24,7 +24,7 @@ import { revisionOf, WORKLOAD_SOURCES } from './workloads.ts';
 const UNTRIED_MS = 200;
 
 export async function reconcileSet(pass: Pass): Promise<Requeue | void> {
-  const { set, cache, log } = pass;
+  const { set, cache, log, memory } = pass;
   const problem = specProblem(set);
   const kind = kindOf(set);
   if (problem) refuse(pass, 'InvalidSpec', `${problem.field}: ${problem.message}`);
@@ -42,9 +42,11 @@ export async function reconcileSet(pass: Pass): Promise<Requeue | void> {
   reportCrowded(pass, plan.crowded);
 
   const dispatcher = new Dispatcher(pass, situation, resource, revision.name);
-  const { outcomes, errors, hasUntried, expiresInMs } = await dispatcher.dispatch(plan);
+  const { errors, hasUntried, expiresInMs } = await dispatcher.dispatch(plan);
   await attemptAll([
-    () => writeStatus(pass, { ...situation, plan, revision, outcomes }),
+    async () => {
+      if (await writeStatus(pass, { ...situation, plan, revision, outcomes: memory.outcomes })) memory.outcomes = {};
+    },
     () => claimRevisions(pass, revisions),
   ]);
 
@@ -82,15 +84,17 @@ function reportCrowded(pass: Pass, pools: readonly string[]): void {
   pass.memory.crowded = names;
 }
 
-async function writeStatus({ set, client }: Pass, findings: Findings): Promise<void> {
+/** False if the set has changed meanwhile, which brings another pass. */
+async function writeStatus({ set, client }: Pass, findings: Findings): Promise<boolean> {
   const now = Date.now();
-  if (isDeepStrictEqual(planStatus(findings, set.status, now), set.status)) return;
+  if (isDeepStrictEqual(planStatus(findings, set.status, now), set.status)) return true;
 
-  // The cache may lack our last write, and a conflict would lose what became of this pass's workloads.
+  // The cache may lack our last write.
   const live = await client.find(YurtAppSets, set);
-  if (live?.metadata.uid !== set.metadata.uid) return;
+  if (live?.metadata.uid !== set.metadata.uid || live.metadata.generation !== set.metadata.generation) return false;
   const status = planStatus(findings, live.status, now);
-  const isSuperseded = live.metadata.generation !== set.metadata.generation && !Object.keys(findings.outcomes).length;
-  if (isSuperseded || isDeepStrictEqual(status, live.status)) return;
-  await client.patch(YurtAppSets, live, mergePatch(ifUnchanged(live, { status })), { subresource: 'status' });
+  if (!isDeepStrictEqual(status, live.status)) {
+    await client.patch(YurtAppSets, live, mergePatch(ifUnchanged(live, { status })), { subresource: 'status' });
+  }
+  return true;
 }

@@ -1,5 +1,5 @@
 import { NodePools, type NodePool } from '@yurt/apis';
-import { ignoreNotFound, isAlreadyExists, isConflict, isTerminating, ref, type Draft, type Resource } from '@yurt/kube';
+import { isAlreadyExists, isConflict, isNotFound, isTerminating, ref, type Draft, type Resource } from '@yurt/kube';
 import { StaleCacheError } from '@yurt/runtime';
 import { POOL_LABEL, SET_LABEL } from './names.ts';
 import { belongsTo, claimOn } from './ownership.ts';
@@ -102,7 +102,8 @@ export class Writer {
       try {
         return await write(live);
       } catch (error) {
-        if (!isConflict(error) || attempt === MAX_ATTEMPTS) return ignoreNotFound(error) ?? false;
+        if (isNotFound(error)) return false;
+        if (!isConflict(error) || attempt === MAX_ATTEMPTS) throw error;
       }
     }
   }
