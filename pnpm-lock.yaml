@@ -795,6 +795,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
 
   packages/e2e:
     devDependencies:

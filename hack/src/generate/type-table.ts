@@ -48,7 +48,7 @@ const EXCEPTIONS: readonly (readonly [mark: string, fields: string])[] = [
      gmsaCredentialSpec gmsaCredentialSpecName runAsUserName`,
   ],
   ['!', 'serviceName divisor StatefulSetOrdinals.start'],
-  ['~', 'GRPCAction.service apiGroup ProjectedVolumeSource.sources'],
+  ['~', 'GRPCAction.service apiGroup ProjectedVolumeSource.sources lastProbeTime lastTransitionTime'],
 ];
 
 const exceptionalMarks = new Map(

@@ -389,8 +389,8 @@ export const KUBERNETES_TYPES: TypeTable = {
     status: 'PersistentVolumeClaimStatus!',
   },
   PersistentVolumeClaimCondition: {
-    lastProbeTime: 'time',
-    lastTransitionTime: 'time',
+    lastProbeTime: 'time~',
+    lastTransitionTime: 'time~',
     message: 'string',
     reason: 'string',
     status: 'string!',
