@@ -1097,6 +1097,70 @@ webhooks:
       namespaceSelector: {}
       objectSelector: {}
       timeoutSeconds: 10
+  yurtstaticset:
+    controller: yurt-static-set-controller
+    rules:
+      - apiGroups:
+          - ""
+        resources:
+          - podtemplates
+        verbs:
+          - create
+    mutating:
+      name: mutate.apps.v1alpha1.yurtstaticset.openyurt.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /mutate-apps-openyurt-io-v1alpha1-yurtstaticset
+          port: 443
+      rules:
+        - apiGroups:
+            - apps.openyurt.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - yurtstaticsets
+          operations:
+            - CREATE
+            - UPDATE
+          scope: "*"
+      failurePolicy: Fail
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
+      reinvocationPolicy: Never
+    validating:
+      name: validate.apps.v1alpha1.yurtstaticset.openyurt.io
+      admissionReviewVersions:
+        - v1
+        - v1beta1
+      clientConfig:
+        service:
+          name: yurt-manager-webhook-service
+          path: /validate-apps-openyurt-io-v1alpha1-yurtstaticset
+          port: 443
+      rules:
+        - apiGroups:
+            - apps.openyurt.io
+          apiVersions:
+            - v1alpha1
+          resources:
+            - yurtstaticsets
+          operations:
+            - CREATE
+            - UPDATE
+          scope: "*"
+      failurePolicy: Fail
+      sideEffects: None
+      matchPolicy: Equivalent
+      namespaceSelector: {}
+      objectSelector: {}
+      timeoutSeconds: 10
 upkeep:
   secret: yurt-manager-webhook-certs
   service: yurt-manager-webhook-service

@@ -3,6 +3,7 @@ import { endpointSliceWebhook, endpointsWebhook, podWebhook } from '@yurt/autono
 import { daemonSetWebhook } from '@yurt/daemon-pod-updater';
 import { nodePoolWebhook, nodeWebhook } from '@yurt/node-pool';
 import { yurtAppSetWebhook } from '@yurt/yurt-app-set';
+import { yurtStaticSetWebhook } from '@yurt/yurt-static-set';
 
 /** The webhooks that this manager serves. Their help, permissions and chart entries follow from this list. */
 export const webhooks: readonly Webhook[] = [
@@ -13,4 +14,5 @@ export const webhooks: readonly Webhook[] = [
   nodePoolWebhook,
   daemonSetWebhook,
   yurtAppSetWebhook,
+  yurtStaticSetWebhook,
 ];

@@ -6,3 +6,4 @@ export { yurtStaticSet } from './controller.ts';
 export { nodeServantImageFlag } from './flags.ts';
 export { problemOf } from './problems.ts';
 export { isOta, roundSizeOf } from './strategy.ts';
+export { yurtStaticSetWebhook } from './admission/webhook.ts';
