@@ -1,6 +1,7 @@
 import { messageOf } from '@yurt/kube';
 import { buildInfo } from '@yurt/runtime';
 import yargs, { type Argv } from 'yargs';
+import { addRenderCommand } from './app-set/render.ts';
 import { CliError } from './errors.ts';
 import { spellOutDryRun, textOption } from './flags.ts';
 import { addExecCommand } from './exec/command.ts';
@@ -14,6 +15,7 @@ import type { GlobalFlags } from './session.ts';
 /** Each adds one top-level command. */
 const COMMANDS: readonly ((cli: Argv<GlobalFlags>) => Argv<GlobalFlags>)[] = [
   addRolloutCommand,
+  addRenderCommand,
   addOtaCommand,
   addNodeCommand,
   addPoolCommand,

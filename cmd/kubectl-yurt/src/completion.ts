@@ -1,9 +1,10 @@
 import { NodePools } from '@yurt/apis';
-import { DaemonSets, Namespaces, Nodes, type Resource } from '@yurt/kube';
+import { Namespaces, Nodes, type Resource } from '@yurt/kube';
 import { defineCli } from './cli.ts';
 import { readLine, type Line } from './grammar.ts';
 import { print, printable } from './output.ts';
 import { withSession } from './session.ts';
+import { KINDS, KINDS_BY_COMMAND, kindNamed, type Kind } from './target.ts';
 
 /** The last line of an answer tells the shell whether to fall back on file names. */
 const FILES = ':0';
@@ -17,8 +18,12 @@ const NAMES: ReadonlyMap<string, Resource> = new Map<string, Resource>([
   ['--pool', NodePools],
   ['pool describe', NodePools],
   ...['get', 'delete', 'location', 'autonomy'].map((verb) => [`node ${verb}`, Nodes] as const),
-  ...['status', 'plan', 'pause', 'resume', 'history', 'undo'].map((verb) => [`rollout ${verb}`, DaemonSets] as const),
-  ...['ota list', 'ota update', 'exec'].map((command) => [command, DaemonSets] as const),
+]);
+
+const TARGETS: ReadonlyMap<string, readonly Kind[]> = new Map<string, readonly Kind[]>([
+  ...Object.entries(KINDS_BY_COMMAND),
+  ['ota list', KINDS_BY_COMMAND.ota],
+  ['ota update', KINDS_BY_COMMAND.ota],
 ]);
 
 /** Answers as kubectl expects of `kubectl_complete-yurt`. The last argument is the word being typed. */
@@ -43,7 +48,19 @@ async function candidatesFor(line: Line, flag: string | undefined, partial: stri
   if (partial.startsWith('-')) return [...options].map(([name, { describe = '' }]) => `--${name}\t${describe}`);
   if (line.positionals.length > 0) return [];
   if (commands.size > 0) return [...commands].map(([name, { describe }]) => `${name}\t${describe}`);
-  return namesOf(NAMES.get(line.command), line);
+  const kinds = TARGETS.get(line.command);
+  return kinds ? targetsOf(kinds, line, partial) : namesOf(NAMES.get(line.command), line);
+}
+
+async function targetsOf(kinds: readonly Kind[], line: Line, partial: string): Promise<string[]> {
+  const [, typed] = /^([^/]+)\//.exec(partial) ?? [];
+  const wanted = kinds.filter((kind) => (typed ? kindNamed(typed) === kind : kind.startsWith(partial)));
+  const lists = wanted.map(async (kind) => {
+    // A kind that is not installed, or not for this user to see, must not hide the others.
+    const names = await namesOf(KINDS[kind].resource, line).catch(() => []);
+    return names.map((name) => `${typed ?? kind}/${name}`);
+  });
+  return (await Promise.all(lists)).flat();
 }
 
 async function namesOf(resource: Resource | undefined, { values }: Line): Promise<string[]> {
@@ -51,7 +68,7 @@ async function namesOf(resource: Resource | undefined, { values }: Line): Promis
   if (!resource) return names;
   await withSession(values, async ({ client, namespace }) => {
     const objects = await client.with({ signal: AbortSignal.timeout(PATIENCE_MS) }).list(resource, { namespace });
-    names = objects.map(({ metadata }) => (resource === DaemonSets ? 'ds/' : '') + printable(metadata.name));
+    names = objects.map(({ metadata }) => printable(metadata.name));
   });
   return names;
 }

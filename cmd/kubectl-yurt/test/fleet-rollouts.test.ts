@@ -5,7 +5,7 @@ import { planResumption } from '../src/rollout/pause.ts';
 import { renderForecast } from '../src/rollout/plan.ts';
 import { renderReport } from '../src/rollout/render.ts';
 import { reportRollout } from '../src/rollout/report.ts';
-import { BUDGET, fleet, node, NOW, pod, STRATEGY } from './literals.ts';
+import { BUDGET, fleet, node, NOW, pod, revision, STRATEGY } from './literals.ts';
 
 const ago = (minutes) => new Date(NOW - minutes * 60_000).toISOString();
 const since = (type, status, minutes) => ({ type, status, lastTransitionTime: ago(minutes) });
@@ -158,6 +158,36 @@ describe('the status of a managed rollout', () => {
       ),
     ],
   ])('concludes %j', (expected, sighting, demands) => expect(reportRollout(sighting, demands)).toMatchObject(expected));
+
+  it('waits through a halt for the rollback, if one can come', () => {
+    const former = fleet([], { spec: { template: revision(1).data.spec.template } });
+    const state = { lastCompleted: planRollout(former).state.template, halted: 'budget-full' };
+    const report = (settings, more, pods = [broken('a'), ...old('b')]) =>
+      reportRollout(rollout(pods, { 'on-failure': 'rollback', ...settings }, { state, ...more }));
+    const waiting = { phase: 'progressing', message: expect.stringContaining('a rollback follows') };
+    expect(report()).toMatchObject(waiting);
+    expect(report({}, { gaps: { leases: 'denied' } }, old('a'))).toMatchObject(waiting);
+    expect(report({ paused: 'true' }).blockedBy).toBe('halt');
+    expect(report({ 'on-failure': 'halt' }).blockedBy).toBe('halt');
+    expect(report({}, { state: { lastCompleted: 'pruned' } }).blockedBy).toBe('halt');
+  });
+
+  it('is not finished while a halt is held back', () => {
+    const pods = [fresh('a'), fresh('b'), broken('off')];
+    expect(reportRollout(rollout(pods, { 'progress-deadline': '30m', soak: '1h' }))).toMatchObject({
+      phase: 'progressing',
+      message: 'the failed nodes have until Tue 2030-01-01 00:10 UTC to recover',
+    });
+  });
+
+  it('is blocked if a malformed annotation keeps it from the completion that is asked for', () => {
+    const sighting = rollout([fresh('a')], { soak: 'long' });
+    expect(reportRollout(sighting).phase).toBe('finished');
+    expect(reportRollout(sighting, { requireSoak: true })).toMatchObject({
+      blockedBy: 'annotation',
+      message: expect.stringContaining('yurt-manager/soak'),
+    });
+  });
 
   it('stays short for many pools, and keeps the one that fails in view', () => {
     const pods = [...Array.from({ length: 2000 }, (_, index) => pod(`p${index % 500}/${index}`, 'v1')), broken('z/a')];

@@ -1,15 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { POD_TEMPLATES } from '../src/rollout/daemon-sets.ts';
 import { renderProgress, renderReport } from '../src/rollout/render.ts';
 import { reportRollout } from '../src/rollout/report.ts';
 import {
   diffTemplates,
-  podTemplateOf,
   previousRevision,
   revisionBefore,
   revisionNumbered,
   revisionRows,
   sideOf,
+  templateIn,
 } from '../src/rollout/revisions.ts';
 import { BUDGET, download, fleet, offer, pod, revision, STRATEGY } from './literals.ts';
 
@@ -100,17 +101,17 @@ describe('the status of a rollout', () => {
 });
 
 describe('revisions', () => {
-  const historyWith = (...revisions) => fleet([], { revisions }).history;
+  const historyWith = (...revisions) => ({ ...fleet([], { revisions }).history, format: POD_TEMPLATES });
   const malformed = { ...revision(7), data: 'text' };
 
   it('counts the pods of each, and lists a malformed one too', () => {
-    const rows = revisionRows(historyWith(malformed, revision(2), revision(1)), [pod('a', 'v1'), pod('b', 'v1')]);
+    const rows = revisionRows(historyWith(malformed, revision(2), revision(1)), ['v1', 'v1']);
     expect(rows).toMatchObject([
-      { revision: 1, pods: 2, current: false, images: ['v1'] },
-      { revision: 2, pods: 0, current: true },
+      { revision: 1, users: 2, current: false, images: ['v1'] },
+      { revision: 2, users: 0, current: true },
       { revision: 7, images: [] },
     ]);
-    expect(() => podTemplateOf(malformed)).toThrow('revision 7 holds no pod template');
+    expect(() => templateIn(historyWith(), malformed)).toThrow('revision 7 holds no pod template');
   });
 
   it('passes over twins and malformed ones when going back', () => {
@@ -132,8 +133,9 @@ describe('revisions', () => {
     const a = revision(1, 'a', { metadata: { creationTimestamp: null }, spec: { x: 1, y: 'on' } });
     const b = revision(2, 'b', { spec: { y: 'on', x: 1 }, metadata: {} });
     const c = revision(3, 'c', { spec: { y: 'on', x: 2 }, metadata: {} });
-    expect(diffTemplates(sideOf(a), sideOf(b))).toBe('');
-    expect(diffTemplates(sideOf(a), sideOf(c))).toBe(
+    const diff = (from, to) => diffTemplates(sideOf(historyWith(), from), sideOf(historyWith(), to));
+    expect(diff(a, b)).toBe('');
+    expect(diff(a, c)).toBe(
       '--- revision 1\n+++ revision 3\n@@ -1,4 +1,4 @@\n metadata: {}\n spec:\n-  x: 1\n+  x: 2\n   "y": "on"\n',
     );
   });

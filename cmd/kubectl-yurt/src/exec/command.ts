@@ -3,7 +3,7 @@ import { CliError } from '../errors.ts';
 import { textOption } from '../flags.ts';
 import { remark } from '../output.ts';
 import { withSession, type GlobalFlags, type Session } from '../session.ts';
-import { daemonSetName } from '../target.ts';
+import { parseTarget } from '../target.ts';
 import { connect, type ExecRequest } from './connect.ts';
 import { chooseContainer, findDaemonPod } from './daemon-pod.ts';
 import { Relay } from './relay.ts';
@@ -29,7 +29,7 @@ export function addExecCommand(cli: Argv<GlobalFlags>): Argv<GlobalFlags> {
       const command = Array.isArray(flags['--']) ? flags['--'].map(String) : [];
       if (command.length === 0)
         throw new CliError('name the command after --, as in: exec ds/NAME --node NODE -- date');
-      const name = daemonSetName(flags.target);
+      const { name } = parseTarget('exec', flags.target);
       const { stdin } = flags;
       const tty = flags.tty && stdin && process.stdin.isTTY === true;
       if (flags.tty && !tty) warn(`running without a terminal: ${stdin ? 'the input is not one' : '-t needs -i'}`);

@@ -3,7 +3,7 @@ import { controllerOf, DaemonSets, ref, type KubeClient } from '@yurt/kube';
 import { otaStateOf } from '@yurt/ota';
 import { hashOf } from '@yurt/revisions';
 import { groupBy } from '../lists.ts';
-import { isDenial } from '../rollout/observe.ts';
+import { isDenial } from '../rollout/follow.ts';
 import { readHistory } from '../rollout/sources.ts';
 
 export const HELD_BACK = 'held back by a pause, a wave or a halt; see kubectl yurt rollout status';

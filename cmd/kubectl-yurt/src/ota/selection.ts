@@ -5,7 +5,7 @@ import { CliError } from '../errors.ts';
 import { listView } from '../lists.ts';
 import { readDaemonSet } from '../rollout/sources.ts';
 import type { Session } from '../session.ts';
-import { daemonSetName, isDaemonSetKind } from '../target.ts';
+import { kindNamed, parseTarget } from '../target.ts';
 
 export interface SelectionFlags {
   readonly target?: readonly string[];
@@ -41,8 +41,8 @@ export function parseSelection(flags: SelectionFlags): Selection {
   if (target.length > 0 && allNamespaces) throw new CliError('a name needs a namespace, so it cannot be used with -A');
 
   const filters = { nodes, nodeSelector, selector, allNamespaces };
-  if (isDaemonSetKind(target[0]?.split('/')[0] ?? ''))
-    return { ...filters, pods: [], daemonSet: daemonSetName(target) };
+  if (kindNamed(target[0]?.split('/')[0] ?? '') === 'ds')
+    return { ...filters, pods: [], daemonSet: parseTarget('ota', target).name };
   const pods = [...new Set(target.map(podName))];
   if (pods.length > 0 && isNarrowed(filters)) {
     throw new CliError('pod names cannot be used with --node, --node-selector or --selector');

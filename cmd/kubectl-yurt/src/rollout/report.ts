@@ -16,6 +16,7 @@ import { blockersOf, notesOf, windowMistakesOf } from './caveats.ts';
 import { modeOf, type Mode } from './mode.ts';
 import type { Sighting } from './observe.ts';
 import { reasonFinder, whyShut } from './reasons.ts';
+import { progressing } from './tally.ts';
 
 export type Progress =
   /** It runs the present template, is available, and has been heard from since. */
@@ -46,26 +47,30 @@ export interface PoolReport {
   readonly standings: Readonly<Record<Standing, number>>;
 }
 
-/** What `rollout status` knows. This is also its JSON output. */
-export interface RolloutReport {
+/** What `rollout status` knows of any kind. Each kind's report adds to it, and is also the JSON output. */
+export interface Outcome {
   readonly name: string;
   readonly namespace?: string;
+  readonly phase: 'finished' | 'progressing' | 'blocked';
+  readonly blockedBy?: 'annotation' | 'halt' | 'rollback' | 'spec' | 'failure';
+  readonly message: string;
+  /** A mistake that does not stop the rollout. */
+  readonly warning?: string;
+  /** What could not be read or found, and what follows from that. */
+  readonly notes?: readonly string[];
+  readonly paused?: boolean;
+  readonly waves?: { readonly open: number; readonly total: number; readonly reason?: string };
+  readonly counts: Readonly<Record<Progress | 'total', number>> & { readonly failed?: number };
+  readonly standings?: PoolReport['standings'];
+  readonly pools?: readonly unknown[];
+}
+
+export interface RolloutReport extends Outcome {
   readonly mode: Mode;
   readonly revision?: number;
   readonly maxUnavailable?: number;
-  readonly phase: 'finished' | 'progressing' | 'blocked';
-  readonly blockedBy?: 'annotation' | 'halt' | 'rollback';
-  readonly message: string;
-  /** A mistake in the annotations that does not stop the rollout. */
-  readonly warning?: string;
-  /** What could not be read, and what follows from that. */
-  readonly notes?: readonly string[];
-  readonly paused?: boolean;
   /** Whether the manager restored the present template. */
   readonly rollback?: boolean;
-  readonly waves?: { readonly open: number; readonly total: number; readonly reason?: string };
-  readonly counts: Readonly<Record<Progress | 'total', number>>;
-  readonly standings?: PoolReport['standings'];
   readonly pools?: readonly PoolReport[];
   readonly nodes: readonly NodeReport[];
 }
@@ -77,7 +82,7 @@ export interface Demands {
   readonly allowRollback?: boolean;
 }
 
-type Verdict = Pick<RolloutReport, 'phase' | 'message' | 'blockedBy'>;
+export type Verdict = Pick<Outcome, 'phase' | 'message' | 'blockedBy'>;
 
 /** Puts the updater's own plan into an operator's words. */
 export function reportRollout(sighting: Sighting, demands: Demands = {}): RolloutReport {
@@ -119,10 +124,10 @@ export function reportRollout(sighting: Sighting, demands: Demands = {}): Rollou
   const rollback = isManaged && plan.state.rollback === true;
   const obstacles = {
     rollback: rollback && !demands.allowRollback && 'the release failed, and the manager restored the former template',
-    halt,
-    annotation: counts.waiting > 0 && mistakes.join('; '),
+    halt: !plan.willRollBack && halt,
+    annotation: (counts.waiting > 0 || (isManaged && neverSoaks(plan, demands))) && mistakes.join('; '),
   };
-  const verdict = blockedBy(obstacles) ?? conclude(daemonSet, counts, plan, demands);
+  const verdict = blockedBy(obstacles) ?? awaitRollback(halt) ?? conclude(daemonSet, counts, plan, demands);
   const { open, total } = plan.waves;
   const notes = notesOf(sighting, plan);
   return {
@@ -154,7 +159,7 @@ export function haltOf({ daemonSet, gaps }: Sighting, { halt, state }: RolloutPl
 }
 
 function blockedBy(
-  obstacles: Record<NonNullable<Verdict['blockedBy']>, string | false | undefined>,
+  obstacles: Record<'rollback' | 'halt' | 'annotation', string | false | undefined>,
 ): Verdict | undefined {
   for (const cause of ['rollback', 'halt', 'annotation'] as const) {
     const message = obstacles[cause];
@@ -163,18 +168,31 @@ function blockedBy(
   return undefined;
 }
 
+/** A malformed annotation also keeps the manager from recording completion. */
+function neverSoaks({ hold, state }: RolloutPlan, { requireSoak }: Demands): boolean {
+  const isInvalid = hold === 'invalid-budget' || hold === 'invalid-policy';
+  return Boolean(requireSoak && isInvalid && state.began && !state.completed);
+}
+
+/** For a halt that needs no person. */
+function awaitRollback(halt: string | undefined): Verdict | undefined {
+  return halt ? { phase: 'progressing', message: `${halt}; a rollback follows unless the nodes recover` } : undefined;
+}
+
 function conclude(
   daemonSet: DaemonSet,
   { total, updated, updating, waiting, deferred }: RolloutReport['counts'],
-  { nodes, vacant, policy, state }: RolloutPlan,
+  { nodes, vacant, policy, state, haltsAt }: RolloutPlan,
   { requireAll, requireSoak }: Demands,
 ): Verdict {
   const { metadata, status } = daemonSet;
   const isManaged = strategyOf(daemonSet) !== undefined;
-  const progressing = (message: string): Verdict => ({ phase: 'progressing', message });
 
   if ((status?.observedGeneration ?? 0) < (metadata.generation ?? 0)) {
     return progressing('Kubernetes has not seen the latest change yet');
+  }
+  if (isManaged && haltsAt !== undefined) {
+    return progressing(`the failed nodes have until ${formatMoment(haltsAt)} to recover`);
   }
   // If these are all that is left and there is no halt, they are tolerated or accepted.
   const failed = nodes.filter(({ failure, dueAt, isAccepted }) => isManaged && failure && (!dueAt || isAccepted));

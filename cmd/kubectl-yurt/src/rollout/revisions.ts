@@ -1,16 +1,58 @@
-import type { CachedPod } from '@yurt/apis';
-import { compareNames, isRecord, isTerminating, type ControllerRevision, type PodTemplate } from '@yurt/kube';
-import { equalTemplates, hashOf, templateOf, type History } from '@yurt/revisions';
+import {
+  compareNames,
+  isRecord,
+  type ControllerRevision,
+  type KubeClient,
+  type KubeObject,
+  type Resource,
+} from '@yurt/kube';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { CliError } from '../errors.ts';
 import { toYaml } from '../output.ts';
+
+/** How one kind's revisions are read. A template is whatever part of the spec they record. */
+export interface RevisionFormat<Template = unknown> {
+  /** What users call the template. */
+  readonly noun: string;
+  /** Nothing if the revision holds none: the API server does not validate its data. */
+  templateOf(revision: ControllerRevision): Template | undefined;
+  equal(a: Template, b: Template): boolean;
+  /** The value by which the revision's users name it. */
+  hashOf(revision: ControllerRevision): string | undefined;
+  imagesOf(template: Template): string[];
+}
+
+export interface Timeline {
+  readonly format: RevisionFormat;
+  readonly owned: readonly ControllerRevision[];
+  /** Those that hold the present template. */
+  readonly matching: readonly ControllerRevision[];
+  readonly current?: ControllerRevision;
+}
+
+/** What `rollout history` and `undo` need to know of a kind. */
+export interface Archive<Owner extends KubeObject> {
+  readonly resource: Resource<Owner>;
+  /** The field of the spec that revisions record. */
+  readonly field: string;
+  /** What runs a revision. */
+  readonly user: 'pod' | 'pool';
+  /** Whether revisions get their owner's change-cause. */
+  readonly recordsCause: boolean;
+  readTimeline(client: KubeClient, owner: Owner): Promise<Timeline>;
+  /** One hash for each user. */
+  readHashes(client: KubeClient, owner: Owner): Promise<(string | undefined)[]>;
+  presentTemplate(owner: Owner): unknown;
+  /** What to tell someone who has just gone back. */
+  caveatOf(owner: Owner): string | undefined;
+}
 
 export interface RevisionRow {
   readonly revision: number;
   readonly name: string;
   readonly hash?: string;
   readonly current: boolean;
-  readonly pods: number;
+  readonly users: number;
   readonly created?: string;
   readonly changeCause?: string;
   readonly images: readonly string[];
@@ -18,26 +60,27 @@ export interface RevisionRow {
 
 const CHANGE_CAUSE_ANNOTATION = 'kubernetes.io/change-cause';
 
-export function revisionRows(history: History, pods: readonly CachedPod[]): RevisionRow[] {
-  const hashes = pods.filter((pod) => !isTerminating(pod)).map(hashOf);
-  return oldestFirst(history).map((revision) => {
+export function revisionRows(timeline: Timeline, hashes: readonly (string | undefined)[]): RevisionRow[] {
+  const { format } = timeline;
+  return oldestFirst(timeline).map((revision) => {
     const { name, creationTimestamp, annotations } = revision.metadata;
-    const hash = hashOf(revision);
+    const hash = format.hashOf(revision);
+    const template = format.templateOf(revision);
     return {
       revision: revision.revision,
       name,
       hash,
-      current: revision === history.current,
-      pods: hash === undefined ? 0 : hashes.filter((other) => other === hash).length,
+      current: revision === timeline.current,
+      users: hash === undefined ? 0 : hashes.filter((other) => other === hash).length,
       created: creationTimestamp,
       changeCause: annotations?.[CHANGE_CAUSE_ANNOTATION],
-      images: imagesOf(revision),
+      images: template ? format.imagesOf(template) : [],
     };
   });
 }
 
-export function revisionNumbered(history: History, number: number): ControllerRevision {
-  const all = oldestFirst(history);
+export function revisionNumbered(timeline: Timeline, number: number): ControllerRevision {
+  const all = oldestFirst(timeline);
   const revision = all.findLast((candidate) => candidate.revision === number);
   if (revision) return revision;
   const known = all.map((candidate) => candidate.revision).join(', ');
@@ -46,41 +89,40 @@ export function revisionNumbered(history: History, number: number): ControllerRe
 
 /**
  * The newest template other than the present one. Going by number alone would pick a twin of the present template,
- * or skip a revision in the moment before Kubernetes has recorded a change.
+ * or skip a revision in the moment before a change has been recorded.
  */
-export function previousRevision(history: History): ControllerRevision {
-  const previous = oldestFirst(history).findLast(
-    (revision) => templateOf(revision) && !history.matching.includes(revision),
+export function previousRevision(timeline: Timeline): ControllerRevision {
+  const previous = oldestFirst(timeline).findLast(
+    (revision) => timeline.format.templateOf(revision) && !timeline.matching.includes(revision),
   );
   if (!previous) throw new CliError('there is no earlier revision');
   return previous;
 }
 
 /** The newest revision below this one that holds another template. */
-export function revisionBefore(history: History, later: ControllerRevision): ControllerRevision {
-  const earlier = oldestFirst(history).findLast((revision) => {
-    const template = templateOf(revision);
-    return revision.revision < later.revision && template && !equalTemplates(template, podTemplateOf(later));
+export function revisionBefore(timeline: Timeline, later: ControllerRevision): ControllerRevision {
+  const { format } = timeline;
+  const earlier = oldestFirst(timeline).findLast((revision) => {
+    const template = format.templateOf(revision);
+    return revision.revision < later.revision && template && !format.equal(template, templateIn(timeline, later));
   });
   if (!earlier) throw new CliError(`there is no revision before ${later.revision} to compare it with`);
   return earlier;
 }
 
-/** The template without the patch directive and the nulls, which say nothing about the pods. */
-export function podTemplateOf(revision: ControllerRevision): PodTemplate {
-  const template = templateOf(revision);
-  if (!template) throw new CliError(`revision ${revision.revision} holds no pod template`);
-  const text = JSON.stringify({ ...template, $patch: null }, (_, value: unknown) => value ?? undefined);
-  return JSON.parse(text) as PodTemplate;
+export function templateIn({ format }: Timeline, revision: ControllerRevision): unknown {
+  const template = format.templateOf(revision);
+  if (!template) throw new CliError(`revision ${revision.revision} holds no ${format.noun}`);
+  return template;
 }
 
 export interface Side {
   readonly label: string;
-  readonly template?: PodTemplate;
+  readonly template: unknown;
 }
 
-export function sideOf(revision: ControllerRevision): Side {
-  return { label: `revision ${revision.revision}`, template: podTemplateOf(revision) };
+export function sideOf(timeline: Timeline, revision: ControllerRevision): Side {
+  return { label: `revision ${revision.revision}`, template: templateIn(timeline, revision) };
 }
 
 /** A unified diff, or nothing if the templates are the same. */
@@ -92,14 +134,13 @@ export function diffTemplates(from: Side, to: Side): string {
   return createTwoFilesPatch(from.label, to.label, before, after, undefined, undefined, options);
 }
 
-function oldestFirst({ owned }: History): ControllerRevision[] {
-  return owned.toSorted((a, b) => a.revision - b.revision || compareNames(a.metadata.name, b.metadata.name));
-}
-
-// The API server does not validate a revision's data.
-function imagesOf(revision: ControllerRevision): string[] {
-  const template = templateOf(revision);
+/** The images of what should be a pod template, but may be anything. */
+export function containerImages(template: unknown): string[] {
   const containers = isRecord(template) && isRecord(template.spec) ? template.spec.containers : undefined;
   if (!Array.isArray(containers)) return [];
   return containers.filter(isRecord).flatMap(({ image }) => (typeof image === 'string' ? [image] : []));
+}
+
+function oldestFirst({ owned }: Timeline): ControllerRevision[] {
+  return owned.toSorted((a, b) => a.revision - b.revision || compareNames(a.metadata.name, b.metadata.name));
 }

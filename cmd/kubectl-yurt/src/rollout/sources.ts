@@ -5,7 +5,6 @@ import {
   DaemonSets,
   formatSelector,
   Pods,
-  ref,
   type ControllerRevision,
   type DaemonSet,
   type KubeClient,
@@ -13,14 +12,12 @@ import {
   type Scope,
 } from '@yurt/kube';
 import { historyOf, type History } from '@yurt/revisions';
-import { CliError } from '../errors.ts';
 import { listView } from '../lists.ts';
 import type { Session } from '../session.ts';
+import { readTarget } from '../target.ts';
 
-export async function readDaemonSet({ client, namespace }: Session, name: string): Promise<DaemonSet> {
-  const daemonSet = await client.find(DaemonSets, ref(name, namespace));
-  if (!daemonSet) throw new CliError(`daemonset "${name}" does not exist in namespace "${namespace}"`);
-  return daemonSet;
+export function readDaemonSet(session: Session, name: string): Promise<DaemonSet> {
+  return readTarget(session, DaemonSets, name);
 }
 
 export async function readHistory(client: KubeClient, daemonSet: DaemonSet): Promise<History> {

@@ -1,12 +1,12 @@
-import { DaemonSets, isInvalid, jsonPatch, type DaemonSet, type PodTemplate } from '@yurt/kube';
+import { isInvalid, jsonPatch } from '@yurt/kube';
 import { CliError } from '../errors.ts';
 import { dryRunSuffix, type DryRun } from '../flags.ts';
 import { print, printData, remark, type OutputFormat } from '../output.ts';
 import type { Session } from '../session.ts';
+import { nounOf, readTarget } from '../target.ts';
+import type { Whole } from './follow.ts';
 import { printDiff } from './history.ts';
-import { modeOf, type Mode } from './mode.ts';
-import { diffTemplates, podTemplateOf, previousRevision, revisionNumbered, sideOf } from './revisions.ts';
-import { readDaemonSet, readHistory } from './sources.ts';
+import { diffTemplates, previousRevision, revisionNumbered, sideOf, type Archive } from './revisions.ts';
 
 export interface UndoOptions {
   /** As in kubectl, 0 means the previous one. */
@@ -15,54 +15,58 @@ export interface UndoOptions {
   readonly output?: OutputFormat;
 }
 
-const CAVEATS: Partial<Record<Mode, string>> = {
-  OTA: 'Each node keeps its pod until it takes the update; see kubectl yurt ota list.',
-  OnDelete: 'Each node keeps its pod until someone deletes it.',
-};
+type Specified = Whole & { readonly spec?: object };
 
-export async function undo(session: Session, name: string, options: UndoOptions): Promise<void> {
+export async function undo<Owner extends Specified>(
+  archive: Archive<Owner>,
+  session: Session,
+  name: string,
+  options: UndoOptions,
+): Promise<void> {
   const { toRevision, dryRun = 'none', output } = options;
-  const daemonSet = await readDaemonSet(session, name);
-  const history = await readHistory(session.client, daemonSet);
-  const target = toRevision ? revisionNumbered(history, toRevision) : previousRevision(history);
-  if (history.matching.includes(target)) {
-    if (!printData(daemonSet, output)) print(`daemonset.apps/${name} already has revision ${target.revision}`);
+  const { resource, field } = archive;
+  const title = `${nounOf(resource)}.${resource.apiVersion.split('/')[0]}/${name}`;
+  const owner = await readTarget(session, resource, name);
+  const timeline = await archive.readTimeline(session.client, owner);
+  const target = toRevision ? revisionNumbered(timeline, toRevision) : previousRevision(timeline);
+  if (timeline.matching.includes(target)) {
+    if (!printData(owner, output)) print(`${title} already has revision ${target.revision}`);
     return;
   }
 
-  const template = podTemplateOf(target);
+  const then = sideOf(timeline, target);
   const result =
     dryRun === 'client'
-      ? { ...daemonSet, spec: { ...daemonSet.spec, template } }
-      : await replaceTemplate(session, daemonSet, template, dryRun === 'server');
+      ? { ...owner, spec: { ...owner.spec, [field]: then.template } }
+      : await replaceTemplate(archive, session, owner, { template: then.template, dryRun: dryRun === 'server' });
   if (printData(result, output)) return;
 
-  if (dryRun !== 'none') printDiff(diffTemplates({ label: 'now', template: daemonSet.spec?.template }, sideOf(target)));
-  print(`daemonset.apps/${name} rolled back to revision ${target.revision}${dryRunSuffix(dryRun)}`);
-  const caveat = CAVEATS[modeOf(daemonSet)];
+  if (dryRun !== 'none') printDiff(diffTemplates({ label: 'now', template: archive.presentTemplate(owner) }, then));
+  print(`${title} rolled back to revision ${target.revision}${dryRunSuffix(dryRun)}`);
+  const caveat = archive.caveatOf(owner);
   if (caveat && dryRun === 'none') remark(caveat);
 }
 
-async function replaceTemplate(
+export async function replaceTemplate<Owner extends Specified>(
+  { resource, field }: Archive<Owner>,
   session: Session,
-  daemonSet: DaemonSet,
-  template: PodTemplate,
-  dryRun: boolean,
-): Promise<DaemonSet> {
-  const { name, uid, generation } = daemonSet.metadata;
+  owner: Owner,
+  { template, dryRun }: { readonly template: unknown; readonly dryRun: boolean },
+): Promise<Owner> {
+  const { name, uid, generation } = owner.metadata;
   // Not the resource version, which changes with the status all through a rollout.
   const patch = jsonPatch([
     { op: 'test', path: '/metadata/uid', value: uid },
     { op: 'test', path: '/metadata/generation', value: generation },
-    { op: 'replace', path: '/spec/template', value: template },
+    { op: 'replace', path: `/spec/${field}`, value: template },
   ]);
   try {
-    return await session.client.patch(DaemonSets, daemonSet, patch, { dryRun });
+    return await session.client.patch(resource, owner, patch, { dryRun });
   } catch (cause) {
     if (!isInvalid(cause)) throw cause;
     // A failed test is reported like an invalid template, with no detail.
-    const { metadata } = await readDaemonSet(session, name);
+    const { metadata } = await readTarget(session, resource, name);
     if (metadata.uid === uid && metadata.generation === generation) throw cause;
-    throw new CliError(`daemonset "${name}" changed meanwhile, so nothing was undone`, { cause });
+    throw new CliError(`${nounOf(resource)} "${name}" changed meanwhile, so nothing was undone`, { cause });
   }
 }
