@@ -83,9 +83,10 @@ function namesOf({ nodeSelectorTerm }: LegacyPool): readonly string[] {
 function storedTweaks(legacyPools: readonly LegacyPool[], carried: Carried): readonly TweakEntry[] | undefined {
   const known = replicasByPool(carried);
   const added = legacyPools.flatMap((pool) => {
-    const { replicas } = pool;
+    // On a write we convert before the schema is checked.
+    const { replicas }: Partial<LegacyPool> = pool;
     const pools = namesOf(pool).filter((name) => replicas !== undefined && known.get(name) !== replicas);
-    for (const name of pools) known.set(name, replicas);
+    for (const name of pools) known.set(name, pool.replicas);
     return pools.length > 0 ? [{ pools, tweaks: { replicas } }] : [];
   });
   if (added.length === 0) return carried.workloadTweaks;
@@ -109,7 +110,7 @@ function replicasByPool({ pools = [], workloadTweaks = [], replicas }: Carried):
 }
 
 function commonStatus(status: Status | LegacyStatus): Omit<Status, keyof NonNullable<Carried['counts']>> {
-  const { observedGeneration, collisionCount, currentRevision = '', conditions } = status;
+  const { observedGeneration, collisionCount, currentRevision, conditions } = status;
   return { observedGeneration, collisionCount, currentRevision, conditions };
 }
 

@@ -6,9 +6,12 @@ export type SetSpec = NonNullable<YurtAppSet['spec']>;
 export type PoolSelector = NonNullable<SetSpec['nodepoolSelector']>;
 export type TweakEntry = NonNullable<SetSpec['workload']['workloadTweaks']>[number];
 
+export type WorkloadSpec = DeploymentSpec | StatefulSetSpec;
+
+/** It is stored unchecked, so what Kubernetes requires may be missing. */
 export interface Template {
   readonly metadata?: TemplateMetadata;
-  readonly spec: DeploymentSpec | StatefulSetSpec;
+  readonly spec?: Partial<WorkloadSpec>;
 }
 
 /** With a capital W, as clients of the Go manager know it. */

@@ -1,10 +1,8 @@
-import type { Template, TweakEntry } from './template.ts';
 import { RenderError } from './errors.ts';
 import { applyPatch, PatchError } from './patch.ts';
-import { TWEAKS_FIELD } from './template.ts';
+import { TWEAKS_FIELD, type TweakEntry, type WorkloadSpec } from './template.ts';
 
-type Spec = Template['spec'];
-type Container = NonNullable<Spec['template']['spec']>['containers'][number];
+type Container = NonNullable<WorkloadSpec['template']['spec']>['containers'][number];
 
 export interface NumberedTweaks {
   /** The entry's place in `workloadTweaks`. */
@@ -12,7 +10,7 @@ export interface NumberedTweaks {
   readonly tweaks: TweakEntry['tweaks'];
 }
 
-export function withReplicasAndImages(spec: Spec, entries: readonly NumberedTweaks[]): Spec {
+export function withReplicasAndImages(spec: WorkloadSpec, entries: readonly NumberedTweaks[]): WorkloadSpec {
   const replicas = entries.findLast(({ tweaks }) => tweaks.replicas !== undefined)?.tweaks.replicas ?? spec.replicas;
   const images = new Map(
     entries.flatMap(({ tweaks }) => tweaks.containerImages ?? []).map(({ name, targetImage }) => [name, targetImage]),
@@ -22,7 +20,7 @@ export function withReplicasAndImages(spec: Spec, entries: readonly NumberedTwea
     image: images.get(container.name) ?? container.image,
   });
   const pod = spec.template.spec;
-  const containers = pod?.containers?.map(retarget) ?? [];
+  const containers = pod?.containers.map(retarget) ?? [];
   const initContainers = pod?.initContainers?.map(retarget);
   return { ...spec, replicas, template: { ...spec.template, spec: { ...pod, containers, initContainers } } };
 }

@@ -5,7 +5,7 @@ import { POOL_ANNOTATION, POOL_LABEL, REVISION_LABEL, SET_LABEL, TWEAKS_ANNOTATI
 import { RenderError } from './errors.ts';
 import { matchingTweaks, tweaksRecord, type Pool } from './pools.ts';
 import { kindOf, TEMPLATE_FIELD, templateOf, TWEAKS_FIELD, tweaksOf } from './template.ts';
-import type { Template, WorkloadKind } from './template.ts';
+import type { Template, WorkloadKind, WorkloadSpec } from './template.ts';
 import { applyPatches, withReplicasAndImages } from './tweaks.ts';
 
 export type Workload = Deployment | StatefulSet;
@@ -54,8 +54,8 @@ export function buildWorkload(
   };
   const patched = inNormalForm(kind, base, TEMPLATE_FIELD);
   applyPatches(patched, tweaks, poolName);
-  const { metadata, spec } = inNormalForm(kind, patched, TWEAKS_FIELD);
-  if (!spec?.selector) throw new RenderError(TWEAKS_FIELD, 'the patches leave the workload without a selector');
+  const { metadata, spec: { selector, template: pod, ...spec } = {} } = inNormalForm(kind, patched, TWEAKS_FIELD);
+  if (!selector || !pod) throw new RenderError(TWEAKS_FIELD, 'the patches leave it without a selector or a template');
 
   // Only these parts are taken from the patched object, so no patch decides what it is, where it lives or whose it is.
   const finalizers = [...new Set([...(existing?.metadata.finalizers ?? []), ...(metadata?.finalizers ?? [])])];
@@ -73,7 +73,7 @@ export function buildWorkload(
       ownerReferences: [...otherOwners, ownerReferenceTo(set)],
       ...(finalizers.length > 0 && { finalizers }),
     },
-    spec: replicas === undefined ? spec : { ...spec, replicas },
+    spec: { ...spec, selector, template: pod, ...(replicas !== undefined && { replicas }) },
   };
 }
 
@@ -85,10 +85,10 @@ export function ownerReferenceTo({ metadata: { name, uid } }: YurtAppSet): Owner
 /** The template's spec, tied to one pool and one revision. */
 function pinnedSpec(
   kind: WorkloadKind,
-  { metadata, spec }: Partial<Template>,
+  { metadata, spec }: Template,
   poolName: string,
   revision: string,
-): Template['spec'] {
+): WorkloadSpec {
   const pod = spec?.template;
   const labels = {
     ...pod?.metadata?.labels,
@@ -114,7 +114,7 @@ function prefixOf(kind: WorkloadKind, setName: string, poolName: string): string
   return kind === 'StatefulSet' ? prefix.slice(0, MAX_STATEFUL_SET_PREFIX) : prefix;
 }
 
-function inNormalForm(kind: WorkloadKind, workload: Partial<Template>, field: string): Partial<Template> {
+function inNormalForm(kind: WorkloadKind, workload: Template, field: string): Template {
   try {
     return normalize(kind, workload).value;
   } catch (cause) {
