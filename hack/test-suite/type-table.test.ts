@@ -18,12 +18,13 @@ beforeAll(async () => {
   plane = await startControlPlane();
   schemas = await readSchemas(plane.client);
   const certificate = await plane.authority.issue({ commonName: 'hook', hosts: ['127.0.0.1'] });
-  webhook = createServer(certificate, async (incoming, response) => {
+  const witness = async (incoming, response) => {
     const { request, ...envelope } = await json(incoming);
     seen.set(request.name, request.object.spec);
     response.setHeader('Content-Type', 'application/json');
     response.end(JSON.stringify({ ...envelope, response: { uid: request.uid, allowed: false } }));
-  }).listen(0, '127.0.0.1');
+  };
+  webhook = createServer(certificate, (...exchange) => void witness(...exchange)).listen(0, '127.0.0.1');
   await once(webhook, 'listening');
   await plane.client.create(MutatingWebhookConfigurations, {
     metadata: { name: 'witness' },
@@ -128,17 +129,20 @@ describe.each([
   ['Deployment', Deployments],
   ['StatefulSet', StatefulSets],
 ])('the normal form of a %s is what Go writes', (kind, resource) => {
-  const compare = async (spec) => {
+  const differencesIn = async (spec) => {
     const { value, unknownFields } = normalize(kind, { spec });
-    expect(unknownFields).toEqual([]);
-    expect.soft(differences(value.spec, await throughGo(resource, spec))).toEqual([]);
+    return [...unknownFields, ...differences(value.spec, await throughGo(resource, spec))];
   };
   const specWith = (leaf) => everyField(schemas.get(`${kind}Spec`), leaf);
 
-  it.each(Object.keys(LEAVES))('with every value %s', (name) => compare(specWith(LEAVES[name])));
+  it.each(Object.keys(LEAVES))('with every value %s', async (name) => {
+    expect(await differencesIn(specWith(LEAVES[name]))).toEqual([]);
+  });
 
   it('with every struct absent', async () => {
-    for (let depth = 0; depth < 10; depth++) await compare(cutAt(depth, specWith(LEAVES.absent)));
+    for (let depth = 0; depth < 10; depth++) {
+      expect(await differencesIn(cutAt(depth, specWith(LEAVES.absent)))).toEqual([]);
+    }
   });
 });
 

@@ -94,7 +94,9 @@ class Reader {
 
   #map(type: string, value: unknown, path: string): Record<string, unknown> | undefined {
     if (!isRecord(value)) refuse(path, 'an object', value);
-    const entries = definedEntries(value).map(([key, item]) => [key, this.read(type, item, `${path}[${key}]`)]);
+    const entries = definedEntries(value).map(
+      ([key, item]) => [key, this.read(type, item, `${path}[${key}]`)] as const,
+    );
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   }
 
@@ -124,5 +126,5 @@ function refuse(path: string, expected: string, value: unknown): never {
 function describe(value: unknown): string {
   if (typeof value === 'string') return 'this string';
   if (typeof value === 'object') return Array.isArray(value) ? 'a list' : 'an object';
-  return String(value);
+  return JSON.stringify(value);
 }

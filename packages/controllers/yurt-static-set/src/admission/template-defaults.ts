@@ -19,7 +19,8 @@ export function withTemplateDefaults(template: PodTemplate, { metadata: { name, 
   return normalize('PodTemplate', filled).value;
 }
 
-function podSpec(spec: PodSpec): PodSpec {
+// Nothing is validated yet, so even the containers may be missing.
+function podSpec({ containers = [], ...spec }: Partial<PodSpec>): PodSpec {
   return {
     dnsPolicy: 'ClusterFirst',
     restartPolicy: 'Always',
@@ -27,7 +28,7 @@ function podSpec(spec: PodSpec): PodSpec {
     terminationGracePeriodSeconds: 30,
     schedulerName: 'default-scheduler',
     ...spec,
-    containers: spec.containers?.map((given) => container({ imagePullPolicy: 'Always', ...given })),
+    containers: containers.map((given) => container({ imagePullPolicy: 'Always', ...given })),
     initContainers: spec.initContainers?.map((given) => container({ imagePullPolicy: pullPolicyFor(given), ...given })),
     volumes: spec.volumes?.map(volume),
   };
