@@ -7,6 +7,7 @@ import { repositoryRoot } from '../workspaces.ts';
 import { formatTable, Results } from './results.ts';
 import { Rig } from './rig.ts';
 import { count, type Scenario } from './scenario.ts';
+import { appSet } from './scenarios/app-set.ts';
 import { handover } from './scenarios/handover.ts';
 import { crowd, large, LARGE_NODES } from './scenarios/large.ts';
 import { outage } from './scenarios/outage.ts';
@@ -17,6 +18,7 @@ import { COMPARED_NODES, start, steady } from './scenarios/steady.ts';
 /** By fleet size, since the fleet only grows. */
 const SCENARIOS: readonly Scenario[] = [
   poolJoin,
+  appSet,
   steady(0),
   steady(200),
   start,
@@ -38,7 +40,7 @@ Measures the built manager beside kube-controller-manager on one real control pl
 
   --only A,B        Of ${NAMES.join(', ')}. The default is all but crowd (150,000 pods)
   --repeats N       Default 3
-  --long-repeats N  For outage and rollout, which take minutes each time. Default: as --repeats
+  --long-repeats N  For app-set, outage and rollout, which take minutes each time. Default: as --repeats
   --window TIME     Over which steady CPU use is measured. Default 60s
   --json FILE       Default dist/bench.json
   --hold NODES      Measure nothing: keep a fleet of this size up for an hour, to profile against`;

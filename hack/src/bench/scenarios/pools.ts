@@ -116,7 +116,7 @@ export function manyPools(nodes: number, pools: number): Scenario {
 }
 
 /** With the defaults that admission would have given it. */
-function admittedPool(name: string, spec?: NodePool['spec']): Draft<NodePool> {
+export function admittedPool(name: string, spec?: NodePool['spec']): Draft<NodePool> {
   const poolScopeMetadata = [
     { group: '', version: 'v1', resource: 'services' },
     { group: 'discovery.k8s.io', version: 'v1', resource: 'endpointslices' },
