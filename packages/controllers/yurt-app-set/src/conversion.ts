@@ -84,7 +84,7 @@ function storedTweaks(legacyPools: readonly LegacyPool[], carried: Carried): rea
   const known = replicasByPool(carried);
   const added = legacyPools.flatMap((pool) => {
     // On a write we convert before the schema is checked.
-    const { replicas }: Partial<LegacyPool> = pool;
+    const { replicas } = pool as Partial<LegacyPool>;
     const pools = namesOf(pool).filter((name) => replicas !== undefined && known.get(name) !== replicas);
     for (const name of pools) known.set(name, pool.replicas);
     return pools.length > 0 ? [{ pools, tweaks: { replicas } }] : [];
