@@ -174,5 +174,6 @@ describe.concurrent('a YurtStaticSet', () => {
     await watch.waitForLine('0/1 updated, 1 deferred');
     await client.delete(YurtStaticSets, ref('hub', namespace));
     await watch.waitForLine('error: yurtstaticset "hub" has been deleted');
+    expect(await watch.exited).toMatchObject({ code: 1 });
   });
 });

@@ -31,7 +31,7 @@ export function renderAppSet(report: AppSetReport, look: Look = {}): string {
   const { name, kind, revision, pools, blockedBy } = report;
   return renderPage(report, look, {
     title: `yurtappset/${name}`,
-    facts: [revision === undefined ? 'no revision yet' : `revision ${revision}`, kind && `a ${kind} in each pool`],
+    facts: [revision !== undefined && `revision ${revision}`, `a ${kind ?? 'workload'} in each pool`],
     tables: [renderRows(pools, COLUMNS, look)],
     advice: blockedBy === 'failure' ? 'See what a pool gets with "render", or go back with "rollout undo".' : undefined,
   });

@@ -19,7 +19,7 @@ export interface StatusOptions extends Demands {
 export interface Tracker<Owner extends KubeObject, Seen, Report extends Outcome> extends Observer<Owner, Seen> {
   readonly resource: Resource<Owner>;
   report(seen: Seen, demands: Demands): Report;
-  render(report: Report, look: Look): string;
+  readonly render: (report: Report, look: Look) => string;
 }
 
 /** Lets a pipeline tell a rollout that needs a person from one that needs more time. */
