@@ -211,7 +211,6 @@ spec:
                           patch:
                             description: Has no effect, and is not stored.
                             type: object
-                            properties: {}
                             x-kubernetes-preserve-unknown-fields: true
                         required:
                           - name

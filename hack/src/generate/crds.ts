@@ -55,6 +55,8 @@ function structuralSchema(schema: Version['schema']): object {
     override({ jsonSchema }) {
       if (jsonSchema['x-kubernetes-int-or-string']) jsonSchema.anyOf = [{ type: 'integer' }, { type: 'string' }];
       delete jsonSchema.propertyNames;
+      // The API server drops an empty map, so a second manager's apply of the same file would conflict with the first.
+      if (Object.keys(jsonSchema.properties ?? {}).length === 0) delete jsonSchema.properties;
       // These are JavaScript's limits. The format gives the real ones.
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
