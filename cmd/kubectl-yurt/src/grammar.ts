@@ -12,7 +12,7 @@ export interface Grammar {
  * Reads a command's definition by showing its builder a stand-in for the parser. yargs' own completion parses the line,
  * and may then run it; here no handler is even kept.
  */
-export function grammarOf(builder: Builder | undefined, inherited?: Grammar['options']): Grammar {
+function grammarOf(builder: Builder | undefined, inherited?: Grammar['options']): Grammar {
   const grammar: Grammar = { commands: new Map(), options: new Map(inherited) };
   const recorders: Record<string | symbol, unknown> = {
     command(usage: string | readonly string[], describe: string | false, inner: unknown) {

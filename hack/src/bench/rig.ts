@@ -3,7 +3,7 @@ import { eventually, installCrds, startControlPlane, startFleet, type ControlPla
 import { NAMESPACES, podTraits, realisticNode, type PodTraits } from './objects.ts';
 import { PodPress } from './pod-press.ts';
 
-export const PODS_PER_NODE = 10;
+const PODS_PER_NODE = 10;
 /** The only namespace whose pods the simulated kubelets run. The others just sit there. */
 export const LIVE_NAMESPACE = 'rollout';
 

@@ -36,9 +36,9 @@ function keptWithin(budget: number, deletions: readonly Deletion[], history: His
   });
 }
 
-export const budgetKept: Invariant = (history) => keptWithin(history.budget, history.deletions, history);
+const budgetKept: Invariant = (history) => keptWithin(history.budget, history.deletions, history);
 
-export const poolBudgetsKept: Invariant = (history) => {
+const poolBudgetsKept: Invariant = (history) => {
   const pools = new Map(history.sites.map(({ node, pool }) => [node, pool]));
   return [...new Set(pools.values())].flatMap((pool) => {
     const deletions = history.deletions.filter(({ node }) => pools.get(node) === pool);
@@ -65,17 +65,14 @@ function neverWhile(
     });
 }
 
-export const pausesKept = neverWhile('the rollout was paused', ({ isPaused }) => isPaused);
+const pausesKept = neverWhile('the rollout was paused', ({ isPaused }) => isPaused);
 
-export const haltsKept = neverWhile('the rollout was halted', ({ isHalted }) => isHalted);
+const haltsKept = neverWhile('the rollout was halted', ({ isHalted }) => isHalted);
 
-export const windowsKept = neverWhile(
-  'its window was closed',
-  (terms, site) => terms.isWindowClosed && !site.hasOwnWindow,
-);
+const windowsKept = neverWhile('its window was closed', (terms, site) => terms.isWindowClosed && !site.hasOwnWindow);
 
 /** The updater's own record is not enough: the wave before must have run the release, too. */
-export const wavesKept = neverWhile('its wave was shut', (terms, { wave }, { answeredAt }, { starts, sites }) => {
+const wavesKept = neverWhile('its wave was shut', (terms, { wave }, { answeredAt }, { starts, sites }) => {
   const isEarlier = (node: string): boolean => sites.some((site) => site.node === node && site.wave < wave);
   const isProven = starts.some(
     ({ node, image = terms.image, at }) => image === terms.image && at <= answeredAt && isEarlier(node),
@@ -83,18 +80,18 @@ export const wavesKept = neverWhile('its wave was shut', (terms, { wave }, { ans
   return wave >= terms.openWaves || (wave > 0 && !isProven);
 });
 
-export const currentPodsKept: Invariant = ({ deletions, releases }) =>
+const currentPodsKept: Invariant = ({ deletions, releases }) =>
   deletions
     .filter(({ image, answeredAt }) => releases.findLast(({ at }) => at <= answeredAt)?.image === image)
     .map(({ pod, image, answeredAt }) => `${clock(answeredAt)} ${pod} was deleted while ${image} was the latest`);
 
 /** Only a node that was cut off is blamed, whatever befell the control plane. */
-export const healthyNodesSpared: Invariant = ({ blames, outages }) =>
+const healthyNodesSpared: Invariant = ({ blames, outages }) =>
   blames
     .filter(({ node, at }) => !outages.some((it) => it.node === node && it.from <= at && at <= it.to + RETURN_SLACK_MS))
     .map(({ node, what, at }) => `${clock(at)} ${node} was in touch, but got ${what}`);
 
-export const writesFenced: Invariant = ({ leaderWrites, renewals, leaseMs }) =>
+const writesFenced: Invariant = ({ leaderWrites, renewals, leaseMs }) =>
   leaderWrites.flatMap(({ replica, what, at }) => {
     const renewal = renewals.findLast((it) => it.replica === replica && it.at <= at);
     if (!renewal) return `${clock(at)} ${replica} sent ${what} without ever having led`;
@@ -103,7 +100,7 @@ export const writesFenced: Invariant = ({ leaderWrites, renewals, leaseMs }) =>
   });
 
 /** A run in which nothing happened proves nothing. */
-export const notVacuous: Invariant = (history) => [
+const notVacuous: Invariant = (history) => [
   ...(history.deletions.length === 0 ? ['no pod was deleted'] : []),
   ...(history.blames.some(({ what }) => what.endsWith(':NoExecute')) ? [] : ['no silent node was tainted']),
   ...(countLeaders(history) < 2 ? ['the leader never changed'] : []),

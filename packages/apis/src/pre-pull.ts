@@ -7,7 +7,7 @@ import type { CachedPod } from './pods.ts';
 export const IMAGE_PREHEAT_CONTROLLER = 'image-preheat-controller';
 
 /** The reasons of the condition by which the updater asks for a download, and the preheat controller answers. */
-export const PRE_PULL_REASONS = {
+const PRE_PULL_REASONS = {
   pulling: 'Pulling',
   retrying: 'Retrying',
   failed: 'PullFailed',

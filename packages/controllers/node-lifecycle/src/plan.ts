@@ -3,7 +3,7 @@ import { conditionOf, toTime, type Taint } from '@yurt/kube';
 
 // What to write. Each plan gives undefined when the object is already right. `now` is the time of day.
 
-export function readinessOf(node: CachedNode): string | undefined {
+function readinessOf(node: CachedNode): string | undefined {
   return conditionOf(node, 'Ready')?.status;
 }
 
