@@ -1,21 +1,27 @@
 import { mkdtempSync } from 'node:fs';
 import path from 'node:path';
-import { NodePools } from '@yurt/apis';
+import { NodePools, YurtStaticSets } from '@yurt/apis';
 import { Leases, mergePatch, Pods, ref, Secrets } from '@yurt/kube';
 import { eventually, pod, startChild, startControlPlane, type ControlPlane } from '@yurt/testing';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { Balancer } from '../src/balancer.ts';
 import { CHART, helm, renderChart } from '../src/chart.ts';
 import { executable, startReplica } from '../src/manager.ts';
+import { ServiceTunnel } from '../src/service-tunnel.ts';
+import { inheritStaticSet, NODE } from './inherited-sets.ts';
 
 const OPENYURT_CHART = path.join(import.meta.dirname, 'openyurt-chart');
 const SECRET = ref('yurt-manager-webhook-certs', 'kube-system');
 const LEASE = ref('cloud-yurt-manager', 'kube-system');
+const HUB_SETS = ['yurt-hub', 'yurt-hub-cloud'];
 const MUTATING = 'mutatingwebhookconfiguration/yurt-manager-mutating-webhook-configuration';
 
 let plane: ControlPlane;
+let services: ServiceTunnel;
 beforeAll(async () => {
-  plane = await startControlPlane({ audit: true });
+  services = await ServiceTunnel.start();
+  plane = await startControlPlane({ audit: true, apiServerEnv: services.apiServerEnv });
+  plane.beforeStop(async () => services.stop());
 });
 afterAll(() => plane.stop());
 
@@ -30,10 +36,17 @@ async function releasedObjects() {
   return Object.fromEntries(items.map(({ kind, metadata }) => [`${kind}/${metadata.name}`, metadata.uid]));
 }
 
+/** The static sets that hold YurtHub's manifest, which belong to no release of the manager. */
+async function hubObjects() {
+  const { items } = await get(...HUB_SETS.flatMap((name) => [`yss/${name}`, `configmap/yurt-static-set-${name}`]));
+  return items.map(({ metadata: { uid }, spec, data }) => ({ uid, spec, data }));
+}
+
 /** Runs the Deployment's command line until it leads and `check` passes. */
 async function leadOnce(check = async () => {}) {
   const balancer = await Balancer.start();
   plane.beforeStop(() => balancer.stop());
+  services.target = balancer.port;
   const account = { namespace: 'kube-system', name: 'yurt-manager' };
   const canLock = ['auth', 'can-i', 'watch', `leases/${LEASE.metadata.name}`];
   await eventually(() => kubectl(...canLock, '--as=system:serviceaccount:kube-system:yurt-manager'));
@@ -45,7 +58,7 @@ async function leadOnce(check = async () => {}) {
 }
 
 describe("a release of OpenYurt's chart", () => {
-  let certificates;
+  let certificates, hubSets;
   beforeAll(async () => {
     // The two managers keep the same items in the Secret and the same record in the Lease.
     await helm(plane, 'install', 'yurt-manager', CHART);
@@ -57,7 +70,20 @@ describe("a release of OpenYurt's chart", () => {
     await eventually(() => plane.client.create(NodePools, { metadata: { name: 'site' }, spec }));
   });
 
-  afterEach(() => helm(plane, 'uninstall', 'yurt-manager'));
+  beforeEach(async () => {
+    hubSets = [];
+    for (const name of HUB_SETS) {
+      // The last release's webhooks take a moment to go.
+      const fields = { release: '1.7', namespace: 'kube-system', name, file: 'yurthub' };
+      hubSets.push(await eventually(() => inheritStaticSet(plane.client, fields)));
+    }
+  });
+
+  afterEach(async () => {
+    await helm(plane, 'uninstall', 'yurt-manager');
+    const names = HUB_SETS.flatMap((it) => [`yss/${it}`, `configmap/yurt-static-set-${it}`, `pod/${it}-${NODE}`]);
+    await kubectl('delete', ...names, '--force');
+  });
 
   it.each([
     ['on the client, as by Helm 3', ['--server-side=false'], ['--reuse-values'], []],
@@ -76,7 +102,9 @@ describe("a release of OpenYurt's chart", () => {
     });
     const before = await releasedObjects();
     const lease = await plane.client.get(Leases, LEASE);
+    const hub = await hubObjects();
 
+    await kubectl('apply', '--server-side', '--force-conflicts', `--filename=${CHART}/crds`);
     const mirror = '--set=image.registry=mirror.example/openyurt';
     await expect(helm(plane, 'upgrade', 'yurt-manager', CHART, mirror, ...reuse)).rejects.toThrow("OpenYurt's image");
 
@@ -90,7 +118,16 @@ describe("a release of OpenYurt's chart", () => {
     expect((await get('configmap/yurt-hub-cfg')).data.cache_agents).toBe('agent');
 
     // Applied on the client, the upgrade empties this role, whose rules OpenYurt's chart owned.
-    await leadOnce(async () => expect((await get('clusterrole/yurt-hub-multiplexer')).rules).toEqual(poolRules));
+    await leadOnce(async () => {
+      expect((await get('clusterrole/yurt-hub-multiplexer')).rules).toEqual(poolRules);
+      for (const set of hubSets) {
+        const { status } = await plane.client.get(YurtStaticSets, set);
+        expect(status).toMatchObject({ observedGeneration: 1, totalNumber: 1, upgradedNumber: 1 });
+      }
+    });
+    expect(await hubObjects()).toEqual(hub);
+    // An entry that fails closed and is not served would block its kind.
+    expect((await get(MUTATING)).webhooks.filter(({ name }) => name.includes('gateway'))).toEqual([]);
     expect((await plane.client.get(Secrets, SECRET)).data).toEqual(certificates);
     expect(await plane.client.get(Leases, LEASE)).toMatchObject({
       metadata: { uid: lease.metadata.uid },
@@ -105,8 +142,9 @@ describe("a release of OpenYurt's chart", () => {
     expect(restored.image).toBe('openyurt/yurt-manager:v1.7.0');
     expect([restored.env, restored.lifecycle, restored.securityContext]).toEqual([undefined, undefined, undefined]);
     expect((await plane.client.get(Secrets, SECRET)).data).toEqual(certificates);
+    expect(await hubObjects()).toEqual(hub);
     const configuration = await get(MUTATING);
-    expect(configuration.webhooks.map(({ name }) => name)).toEqual([webhooks[0].name]);
+    expect(configuration.webhooks.map(({ name }) => name)).toEqual(webhooks.map(({ name }) => name));
     // The Go manager rebuilds the entries from this, so it must not be ours.
     expect(configuration.metadata.annotations['yurt-manager-template']).toBeUndefined();
   });

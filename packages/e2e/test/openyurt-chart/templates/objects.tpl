@@ -84,14 +84,28 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: {{ title $kind }}WebhookConfiguration
 metadata: { name: yurt-manager-{{ $kind }}-webhook-configuration }
 webhooks:
-  - name: {{ $verb }}.core.v1.node.openyurt.io
+  {{- $initial := substr 0 1 $verb }}
+  {{- range list
+    (list (print $verb ".core.v1.node.openyurt.io") "" "v1" "node")
+    (list (print $initial ".v1beta2.nodepool.kb.io") "apps.openyurt.io" "v1beta2" "nodepool")
+    (list (print $initial "yurtappset.kb.io") "apps.openyurt.io" "v1beta1" "yurtappset")
+    (list (print $verb ".apps.v1alpha1.yurtstaticset.openyurt.io") "apps.openyurt.io" "v1alpha1" "yurtstaticset")
+    (list (print $verb ".gateway.v1beta1.raven.openyurt.io") "raven.openyurt.io" "v1beta1" "gateway")
+  }}
+  {{- $group := index . 1 }}
+  - name: {{ index . 0 }}
     admissionReviewVersions: [v1]
     sideEffects: None
-    failurePolicy: Ignore
-    rules: [{ apiGroups: [""], apiVersions: [v1], resources: [nodes], operations: [UPDATE] }]
+    failurePolicy: {{ empty $group | ternary "Ignore" "Fail" }}
+    rules:
+      - apiGroups: [{{ quote $group }}]
+        apiVersions: [{{ index . 2 }}]
+        resources: [{{ index . 3 }}s]
+        operations: [CREATE, UPDATE]
     clientConfig:
       service:
         name: yurt-manager-webhook-service
         namespace: {{ $.Release.Namespace }}
-        path: /{{ $verb }}-core-openyurt-io-v1-node
+        path: /{{ $verb }}-{{ $group | default "core.openyurt.io" | replace "." "-" }}-{{ index . 2 }}-{{ index . 3 }}
+  {{- end }}
 {{- end }}
