@@ -1,7 +1,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { createAuthority, startChild, startControlPlane, tempDir, type Child, type ControlPlane } from '@yurt/testing';
-import { CNI_NETWORK, CONTAINERD_SOCKET, containerdConfig, KUBE_PROXY_ARGS, kubeletConfig } from './configuration.ts';
+import {
+  CNI_NETWORK,
+  CONTAINERD_SOCKET,
+  containerdConfig,
+  KUBE_PROXY_ARGS,
+  kubeletConfig,
+  MANIFEST_DIR,
+} from './configuration.ts';
 import { pauseImage } from './images.ts';
 import { Registry } from './registry.ts';
 import { API_SERVICE_IP, NODE_IP, NODE_NAME, outputOf, sandbox, SERVICE_RANGE } from './sandbox.ts';
@@ -71,6 +78,8 @@ export async function startCluster(): Promise<Cluster> {
   ]);
 
   const files = { clientCa, cert: write('kubelet.crt', serving.cert), key: write('kubelet.key', serving.key) };
+  // A kubelet that starts without the folder is slow to notice files in it.
+  mkdirSync(MANIFEST_DIR);
   const kubelet = startChild('kubelet', [
     `--config=${write('kubelet.json', kubeletConfig(dir, files))}`,
     `--kubeconfig=${await plane.kubeconfigFor({ user: `system:node:${NODE_NAME}`, groups: ['system:nodes'] })}`,

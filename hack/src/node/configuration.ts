@@ -2,6 +2,8 @@ import path from 'node:path';
 import { POD_RANGE } from './sandbox.ts';
 
 export const CONTAINERD_SOCKET = '/run/containerd/containerd.sock';
+/** Not the usual place, since /etc is read-only. */
+export const MANIFEST_DIR = '/var/lib/manifests';
 
 export const CNI_NETWORK = {
   cniVersion: '1.0.0',
@@ -47,6 +49,7 @@ export function kubeletConfig(dir: string, files: { cert: string; key: string; c
     resolvConf: '',
     // Nothing answers there, but without an address every pod gets warnings.
     clusterDNS: ['10.96.0.10'],
+    staticPodPath: MANIFEST_DIR,
     volumePluginDir: path.join(dir, 'volume-plugins'),
     tlsCertFile: files.cert,
     tlsPrivateKeyFile: files.key,

@@ -1,10 +1,11 @@
-import { accessSync, constants, readFileSync } from 'node:fs';
-import { EXCLUDE_HOST_NETWORK_POOL_ANNOTATION, HOST_NETWORK_LABEL } from '@yurt/apis';
-import { ConfigMaps, DaemonSets, Leases, Pods, strategicPatch } from '@yurt/kube';
+import { accessSync, constants, readFileSync, writeFileSync } from 'node:fs';
+import { EXCLUDE_HOST_NETWORK_POOL_ANNOTATION, HOST_NETWORK_LABEL, YurtStaticSets } from '@yurt/apis';
+import { ConfigMaps, DaemonSets, Leases, mergePatch, Pods, strategicPatch } from '@yurt/kube';
 import { MutatingWebhookConfigurations, ValidatingWebhookConfigurations } from '@yurt/kube';
 import { daemonSet, eventually, pod, run, scrapeMetrics } from '@yurt/testing';
 import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { startCluster } from '../../src/node/cluster.ts';
+import { MANIFEST_DIR } from '../../src/node/configuration.ts';
 import { diagnose } from '../../src/node/diagnosis.ts';
 import { agentImage } from '../../src/node/images.ts';
 import { startPrometheus } from '../../src/node/prometheus.ts';
@@ -106,8 +107,9 @@ it("has no route out, and cannot change the machine's settings", () => {
 });
 
 it('installs two replicas, which use the credentials of their pods', async () => {
-  const values = 'image.registry=localhost,image.repository=yurt-manager,image.tag=test,ota.enabled=true';
-  await helm('install', 'yurt-manager', CHART, `--set=${values}`);
+  const values = 'image.registry=localhost,image.repository=yurt-manager,image.tag=test';
+  const ota = `ota.enabled=true,ota.staticPods=true,ota.manifestDir=${MANIFEST_DIR}`;
+  await helm('install', 'yurt-manager', CHART, `--set=${values},${ota}`);
   const pods = await podsOf('yurt-manager-');
   expect(pods.map(({ status }) => status.containerStatuses)).toMatchObject(
     Array(2).fill([{ ready: true, restartCount: 0, image: 'localhost/yurt-manager:test' }]),
@@ -168,28 +170,52 @@ it('updates a DaemonSet by AdvancedRollingUpdate', async () => {
   await expectAgentToRun('rolling', 'v2');
 });
 
+const untilTrue = (target, type) =>
+  eventually(async () => expect(conditionOf(await plane.client.get(Pods, target), type)).toBe('True'));
+
+async function askOta({ metadata }, action) {
+  const url = `${OTA}/openyurt.io/v1/namespaces/default/pods/${metadata.name}/${action}`;
+  const response = await fetch(url, { method: 'POST' });
+  expect(response.status, await response.text()).toBe(200);
+}
+
 it('downloads an update and then applies it, when the deployed yurt-ota is asked to', async () => {
   const old = await createAgent('owned', 'OTA');
-  const untilTrue = (type) =>
-    eventually(async () => expect(conditionOf(await plane.client.get(Pods, old), type)).toBe('True'));
-  const post = async (action) => {
-    const url = `${OTA}/openyurt.io/v1/namespaces/default/pods/${old.metadata.name}/${action}`;
-    const response = await fetch(url, { method: 'POST' });
-    expect(response.status, await response.text()).toBe(200);
-  };
   const imagesOnNode = async () => (await outputOf('ctr', ['--namespace=k8s.io', 'images', 'list', '-q'])).split('\n');
 
   await release('owned', 'v3');
-  await untilTrue('PodNeedUpgrade');
+  await untilTrue(old, 'PodNeedUpgrade');
   expect(await imagesOnNode()).not.toContain(images.v3);
 
-  await post('imagepull');
-  await untilTrue('PodImageReady');
+  await askOta(old, 'imagepull');
+  await untilTrue(old, 'PodImageReady');
   expect(await imagesOnNode()).toContain(images.v3);
   expect((await expectAgentToRun('owned', 'v1')).metadata.uid).toBe(old.metadata.uid);
 
-  await post('update');
+  await askOta(old, 'update');
   await expectAgentToRun('owned', 'v3');
+});
+
+it("replaces a static pod with its YurtStaticSet's template, when the deployed yurt-ota is asked to", async () => {
+  const templateOf = (version) => ({ spec: { containers: [{ name: 'main', image: images[version] }] } });
+  const spec = { staticPodManifest: 'static', upgradeStrategy: { type: 'OTA' }, template: templateOf('v1') };
+  const set = await plane.client.create(YurtStaticSets, { ...agentRef('static'), spec });
+  // As yurtadm installs one.
+  const { data } = await eventually(() => plane.client.get(ConfigMaps, agentRef('yurt-static-set-static')));
+  writeFileSync(`${MANIFEST_DIR}/static.yaml`, data.static);
+  const old = await expectAgentToRun('static', 'v1');
+
+  await plane.client.patch(YurtStaticSets, set, mergePatch({ spec: { template: templateOf('v2') } }));
+  await untilTrue(old, 'PodNeedUpgrade');
+  expect((await expectAgentToRun('static', 'v1')).metadata.uid).toBe(old.metadata.uid);
+
+  await askOta(old, 'upgrade');
+  await expectAgentToRun('static', 'v2');
+  await eventually(async () => {
+    const { status } = await plane.client.get(YurtStaticSets, set);
+    expect(status).toMatchObject({ observedGeneration: 2, totalNumber: 1, readyNumber: 1, upgradedNumber: 1 });
+    expect(conditionOf(await plane.client.get(Pods, old), 'PodNeedUpgrade')).toBe('False');
+  });
 });
 
 it("keeps the pod list of yurt-ota on the node's disk", async () => {
