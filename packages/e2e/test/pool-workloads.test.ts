@@ -146,7 +146,7 @@ describe('the examples', () => {
   async function release(name) {
     const pods = await eventually(async () => {
       const ready = (await podsOf(namespace, `${name}-`)).filter((it) => conditionOf(it, 'Ready')?.status === 'True');
-      expect(ready.map(({ spec }) => spec.nodeName).toSorted()).toEqual(NODES);
+      expect(ready.map(({ spec }) => spec!.nodeName!).toSorted()).toEqual(NODES);
       return ready;
     });
     const template = { spec: { containers: [{ name, image: 'app:next' }] } };
