@@ -4,7 +4,7 @@ import { allow, defineController, workersFlag } from '@yurt/runtime';
 import { Memory } from './memory.ts';
 import { CONTROLLER_NAME } from './names.ts';
 import { reconcileSet } from './reconcile.ts';
-import { watches } from './triggers.ts';
+import { changedBeyondStatus, watches } from './triggers.ts';
 
 export const yurtAppSet = defineController({
   name: CONTROLLER_NAME,
@@ -23,6 +23,7 @@ export const yurtAppSet = defineController({
   ],
 
   for: YurtAppSets,
+  when: changedBeyondStatus,
   watches,
 
   state: () => new Map<string, Memory>(),

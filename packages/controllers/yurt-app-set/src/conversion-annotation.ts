@@ -14,20 +14,20 @@ export interface Carried extends Pick<SetSpec, 'pools' | 'nodepoolSelector'> {
   readonly counts?: Pick<NonNullable<YurtAppSet['status']>, 'totalWorkloads' | 'readyWorkloads' | 'updatedWorkloads'>;
 }
 
-const { int32, labelSelector, listOf, object, read, string } = shapes;
+const { int32, listOf, object, read, string, stringMap } = shapes;
 const operation: shapes.Check = (value) => value === 'add' || value === 'remove' || value === 'replace';
-const poolChoice = { pools: listOf(string), nodepoolSelector: labelSelector };
+// Only types are checked: what the schema requires is missing from the pruned objects of server-side apply.
+const requirement = object({ key: string, operator: string, values: listOf(string) });
+const nodepoolSelector = object({ matchLabels: stringMap, matchExpressions: listOf(requirement) });
+const poolChoice = { pools: listOf(string), nodepoolSelector };
 const tweaks = object({
   replicas: int32,
-  containerImages: listOf(object({ name: string, targetImage: string }, ['name', 'targetImage'])),
-  patches: listOf(object({ operation, path: string, value: () => true }, ['operation', 'path'])),
+  containerImages: listOf(object({ name: string, targetImage: string })),
+  patches: listOf(object({ operation, path: string, value: () => true })),
 });
-const counts = object({ totalWorkloads: int32, readyWorkloads: int32, updatedWorkloads: int32 }, [
-  'totalWorkloads',
-  'readyWorkloads',
-]);
+const counts = object({ totalWorkloads: int32, readyWorkloads: int32, updatedWorkloads: int32 });
 const isCarried = object(
-  { ...poolChoice, workloadTweaks: listOf(object({ ...poolChoice, tweaks }, ['tweaks'])), replicas: int32, counts },
+  { ...poolChoice, workloadTweaks: listOf(object({ ...poolChoice, tweaks })), replicas: int32, counts },
   ['replicas'],
 );
 

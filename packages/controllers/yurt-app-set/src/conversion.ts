@@ -1,5 +1,6 @@
 import { defineConversion, shapes } from '@yurt/admission';
 import { NODE_POOL_LABEL, YurtAppSets, type YurtAppSet, type YurtAppSetV1alpha1 } from '@yurt/apis';
+import { isRecord } from '@yurt/kube';
 import { carrying, takeCarried, type Carried } from './conversion-annotation.ts';
 import { kindOf, templateOf, type SetSpec, type TweakEntry } from './render/template.ts';
 
@@ -9,15 +10,33 @@ type LegacyPool = NonNullable<NonNullable<LegacySpec['topology']>['pools']>[numb
 type Status = NonNullable<YurtAppSet['status']>;
 
 const MAX_INT32 = 2 ** 31 - 1;
+const OPAQUE = new Set(['metadata', 'workloadTemplate', 'value']);
 
 /**
  * In OpenYurt any write through v1alpha1, even of a label, wipes the pool selector and the tweaks, and so deletes or
  * restarts workloads. Here they travel in an annotation.
+ *
+ * Server-side apply converts pruned objects, so any field may be missing, even one that the schema requires.
  */
 export const yurtAppSetConversion = defineConversion({
   resource: YurtAppSets,
-  versions: { v1alpha1: { toStored, fromStored } },
+  versions: {
+    v1alpha1: {
+      toStored: (set: YurtAppSetV1alpha1) => toStored(withoutNulls(set)),
+      fromStored: (set: YurtAppSet) => fromStored(withoutNulls(set)),
+    },
+  },
 });
+
+/** Pruning leaves null where it has emptied a field. The template and the values of patches stay as they are. */
+function withoutNulls<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(withoutNulls) as T;
+  if (!isRecord(value)) return value;
+  const fields = Object.entries(value)
+    .filter(([key, field]) => field !== null || key === 'value')
+    .map(([key, field]) => [key, OPAQUE.has(key) ? field : withoutNulls(field)]);
+  return Object.fromEntries(fields) as T;
+}
 
 function fromStored({ spec, status, metadata, ...rest }: YurtAppSet): YurtAppSetV1alpha1 {
   // The template is stored unchecked, so it may hold anything.
@@ -25,7 +44,7 @@ function fromStored({ spec, status, metadata, ...rest }: YurtAppSet): YurtAppSet
   const carried: Carried = {
     pools: spec?.pools,
     nodepoolSelector: spec?.nodepoolSelector,
-    workloadTweaks: spec?.workload.workloadTweaks,
+    workloadTweaks: spec?.workload?.workloadTweaks,
     replicas: shapes.int32(replicas) ? (replicas ?? 0) : 0,
     counts: status && {
       totalWorkloads: status.totalWorkloads,
@@ -43,7 +62,7 @@ function fromStored({ spec, status, metadata, ...rest }: YurtAppSet): YurtAppSet
     metadata: carrying(metadata, carried),
     spec: spec && {
       selector: selector && shapes.labelSelector(selector) ? selector : {},
-      workloadTemplate: spec.workload.workloadTemplate,
+      workloadTemplate: spec.workload?.workloadTemplate,
       topology: pools.length > 0 ? { pools } : {},
       revisionHistoryLimit: spec.revisionHistoryLimit,
     },
@@ -94,7 +113,7 @@ function storedTweaks(legacyPools: readonly LegacyPool[], carried: Carried): rea
   // So that scaling again and again does not lengthen the list.
   const rescaled = new Set(added.flatMap(({ pools }) => pools));
   const kept = (carried.workloadTweaks ?? []).flatMap((entry) => {
-    if (entry.nodepoolSelector || Object.keys(entry.tweaks).join() !== 'replicas') return [entry];
+    if (entry.nodepoolSelector || Object.keys(entry.tweaks ?? {}).join() !== 'replicas') return [entry];
     const pools = entry.pools?.filter((name) => !rescaled.has(name)) ?? [];
     return pools.length > 0 ? [{ ...entry, pools }] : [];
   });
@@ -104,7 +123,7 @@ function storedTweaks(legacyPools: readonly LegacyPool[], carried: Carried): rea
 function replicasByPool({ pools = [], workloadTweaks = [], replicas }: Carried): Map<string, number> {
   const byPool = new Map(pools.map((name) => [name, replicas]));
   for (const { pools: names = [], tweaks } of workloadTweaks) {
-    for (const name of names) if (byPool.has(name) && tweaks.replicas !== undefined) byPool.set(name, tweaks.replicas);
+    for (const name of names) if (byPool.has(name) && tweaks?.replicas !== undefined) byPool.set(name, tweaks.replicas);
   }
   return byPool;
 }

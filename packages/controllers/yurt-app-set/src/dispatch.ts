@@ -2,7 +2,7 @@ import { YurtAppSets } from '@yurt/apis';
 import { ApiError, messageOf, type Resource } from '@yurt/kube';
 import { attemptAll, StaleCacheError, TerminalError } from '@yurt/runtime';
 import { inGrowingBatches } from './batches.ts';
-import { confirmSet, correctOwners, warn, type Pass } from './pass.ts';
+import { confirmSet, correctOwners, fenceFor, warn, type Pass } from './pass.ts';
 import type { Plan, Situation } from './plan.ts';
 import { RenderError, type Workload } from './render/index.ts';
 import { GROUP_NAMES, GROUPS, type Group } from './status.ts';
@@ -101,8 +101,11 @@ export class Dispatcher {
     if (tasks.length === 0) return;
 
     await confirmSet(this.#pass);
+    const fence = fenceFor(this.#pass);
     let written = 0;
     const left = await inGrowingBatches(failures.inTurn(tasks), async (task) => {
+      // The write is fenced too. This spares the rest of a batch its reads.
+      fence();
       try {
         if (await task.write()) written++;
         memory.unseen.expect(memory.uid, task.cause);

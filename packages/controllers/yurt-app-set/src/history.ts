@@ -39,11 +39,14 @@ export interface Settled {
 export async function settleRevision(pass: Pass, cached: readonly ControllerRevision[]): Promise<Settled> {
   const { set, client, memory } = pass;
   const collisionCount = set.status?.collisionCount ?? 0;
+  const settledName = settledNameOf(set);
   const survey = (revisions: readonly ControllerRevision[]) => {
     const history = revisions.filter((revision) => belongsTo(set, revision)).sort(byAge);
-    const matching = history.filter((revision) => recordsSpecOf(set, revision));
+    const matching = history.filter((revision) => memory.recordsSpecOf(set, revision));
     const upToDate = new Set(matching.map(({ metadata }) => metadata.name));
-    return { history, upToDate, current: matching.at(-1) };
+    // A twin of the same content cannot stand in for it: the workloads that name the lost one would restart.
+    const isLost = settledName !== undefined && !history.some(({ metadata }) => metadata.name === settledName);
+    return { history, upToDate, current: isLost ? undefined : matching.at(-1) };
   };
 
   const seen = survey(cached);
@@ -61,11 +64,10 @@ export async function settleRevision(pass: Pass, cached: readonly ControllerRevi
     if (current !== history.at(-1)) await amend(pass, current, { revision: nextNumber(history) });
     return { history, upToDate, name: current.metadata.name, collisionCount };
   }
-  const settledName = settledNameOf(set);
   const provided = settledName
     ? { name: await restore(pass, settledName, history), collisionCount }
     : await record(pass, history, collisionCount);
-  return { ...provided, history, upToDate: new Set([provided.name]) };
+  return { ...provided, history, upToDate: upToDate.add(provided.name) };
 }
 
 /** The status says which revision stands for this spec. Keeping its name keeps the pods running. */

@@ -1,6 +1,8 @@
 import { randomInt } from 'node:crypto';
-import { compareNames } from '@yurt/kube';
+import type { YurtAppSet } from '@yurt/apis';
+import { compareNames, type ControllerRevision } from '@yurt/kube';
 import { Expectations } from '@yurt/workqueue';
+import { recordsSpecOf } from './revisions.ts';
 import { GROUP_NAMES, type Group, type Outcomes } from './status.ts';
 
 /** How the API server completes a `generateName`. */
@@ -21,14 +23,27 @@ export class Memory {
   >;
   /** What the status has yet to tell. It outlives a pass that is cut short, since the next has nothing left to do. */
   outcomes: Outcomes = {};
+  /** The status that we last sent or found to be right, which the cache may not show yet. */
+  status?: YurtAppSet['status'];
   /** The uid of a current revision that the API server lets nobody change. */
   unpatchable?: string;
   /** The pools with several workloads, as last reported. */
   crowded = '';
   readonly #names = new Map<string, string>();
+  readonly #verdicts = new WeakMap<ControllerRevision, { readonly generation?: number; readonly matches: boolean }>();
 
   constructor(uid: string) {
     this.uid = uid;
+  }
+
+  /** Judged once for each generation and cached revision, since every change in a workload's status asks again. */
+  recordsSpecOf(set: YurtAppSet, revision: ControllerRevision): boolean {
+    const { generation } = set.metadata;
+    const known = this.#verdicts.get(revision);
+    if (known && known.generation === generation) return known.matches;
+    const matches = recordsSpecOf(set, revision);
+    this.#verdicts.set(revision, { generation, matches });
+    return matches;
   }
 
   /** Random, but the same for each attempt: a create that got no answer may still land, and then the retry clashes. */

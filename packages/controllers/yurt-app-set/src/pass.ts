@@ -1,5 +1,13 @@
 import { YurtAppSets, type YurtAppSet } from '@yurt/apis';
-import { ifUnchanged, ignoreNotFound, isTerminating, mergePatch, type KubeObject, type Resource } from '@yurt/kube';
+import {
+  ifUnchanged,
+  ignoreNotFound,
+  isTerminating,
+  keyOf,
+  mergePatch,
+  type KubeObject,
+  type Resource,
+} from '@yurt/kube';
 import { StaleCacheError, type Context } from '@yurt/runtime';
 import type { Memory } from './memory.ts';
 import { correctedOwners, type Claimable } from './ownership.ts';
@@ -12,9 +20,17 @@ export interface Pass extends Context<unknown> {
 
 /** Throws unless the set still asks what its cached copy does. An older spec would roll its pods back. */
 export async function confirmSet({ set, client }: Pass): Promise<void> {
-  const live = await client.find(YurtAppSets, set);
-  const { uid, generation } = set.metadata;
-  if (live?.metadata.uid !== uid || live.metadata.generation !== generation || isTerminating(live)) {
+  assertSame(set, await client.find(YurtAppSets, set));
+}
+
+/** Throws once the cache shows another spec, so that an undo stops a long pass. It costs no request. */
+export function fenceFor({ set, cache }: Pass): () => void {
+  return () => assertSame(set, cache.of(YurtAppSets).get(keyOf(set)));
+}
+
+function assertSame(planned: YurtAppSet, latest: YurtAppSet | undefined): void {
+  const { uid, generation } = planned.metadata;
+  if (latest?.metadata.uid !== uid || latest.metadata.generation !== generation || isTerminating(latest)) {
     throw new StaleCacheError([YurtAppSets.plural]);
   }
 }

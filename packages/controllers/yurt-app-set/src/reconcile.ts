@@ -85,14 +85,16 @@ function reportCrowded(pass: Pass, pools: readonly string[]): void {
 }
 
 /** False if the set has changed meanwhile, which brings another pass. */
-async function writeStatus({ set, client }: Pass, findings: Findings): Promise<boolean> {
+async function writeStatus({ set, client, memory }: Pass, findings: Findings): Promise<boolean> {
   const now = Date.now();
-  if (isDeepStrictEqual(planStatus(findings, set.status, now), set.status)) return true;
+  // The cache may lack our last write, whose arrival brings no pass.
+  const isCaughtUp = !memory.status || isDeepStrictEqual(memory.status, set.status);
+  if (isCaughtUp && isDeepStrictEqual(planStatus(findings, set.status, now), set.status)) return true;
 
-  // The cache may lack our last write.
   const live = await client.find(YurtAppSets, set);
   if (live?.metadata.uid !== set.metadata.uid || live.metadata.generation !== set.metadata.generation) return false;
   const status = planStatus(findings, live.status, now);
+  memory.status = status;
   if (!isDeepStrictEqual(status, live.status)) {
     await client.patch(YurtAppSets, live, mergePatch(ifUnchanged(live, { status })), { subresource: 'status' });
   }

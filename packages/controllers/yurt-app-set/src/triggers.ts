@@ -30,6 +30,13 @@ function subsetChanged(before: CachedWorkload, after: CachedWorkload): boolean {
   return !isDeepStrictEqual({ ...before, metadata: { ...before.metadata, resourceVersion } }, after);
 }
 
+/** A condition quotes the server's errors. If writing it woke us, one that differs each time would defeat the back-off. */
+export function changedBeyondStatus(before: YurtAppSet, after: YurtAppSet): boolean {
+  // The generation stands for the spec.
+  const essence = ({ metadata }: YurtAppSet): object => ({ ...metadata, resourceVersion: '', managedFields: [] });
+  return !isDeepStrictEqual(essence(before), essence(after));
+}
+
 export const watches: readonly Watch[] = [
   watch(NodePools, setsSelecting, { when: (a, b) => !isDeepStrictEqual(a.metadata.labels, b.metadata.labels) }),
   watch(ControllerRevisions, setKeysOf),

@@ -3,10 +3,11 @@ import { isAlreadyExists, isConflict, isNotFound, isTerminating, ref, type Draft
 import { StaleCacheError } from '@yurt/runtime';
 import { POOL_LABEL, SET_LABEL } from './names.ts';
 import { belongsTo, claimOn } from './ownership.ts';
-import { confirmSet, type Pass } from './pass.ts';
+import { confirmSet, fenceFor, type Pass } from './pass.ts';
 import { isOutdated, type Situation } from './plan.ts';
 import { renderWorkload, selectsPool, type Workload } from './render/index.ts';
-import { poolOf, type CachedWorkload } from './workloads.ts';
+import { matchingTweaks } from './render/pools.ts';
+import { poolOf, revisionOf, type CachedWorkload } from './workloads.ts';
 
 const MAX_ATTEMPTS = 5;
 const MAX_POOLS_IN_SELECTOR = 20;
@@ -22,7 +23,7 @@ export class Writer {
   readonly #revision: string;
 
   constructor(pass: Pass, situation: Situation, resource: Resource<Workload>, revision: string) {
-    this.#pass = pass;
+    this.#pass = { ...pass, client: pass.client.with({ fence: fenceFor(pass) }) };
     this.#situation = situation;
     this.#resource = resource;
     this.#revision = revision;
@@ -71,6 +72,7 @@ export class Writer {
     const { client, log } = this.#pass;
     return this.#onLive(cached, async (live) => {
       if (!isOutdated(this.#situation, pool, live)) return false;
+      if (this.#situation.upToDate.has(revisionOf(live))) await this.#confirmTweaks(pool);
       await client.update(this.#resource, this.render(pool, live) as Workload);
       log.info({ pool: pool.metadata.name, workload: live.metadata.name }, 'updated a workload');
       return true;
@@ -90,6 +92,15 @@ export class Writer {
       log.info({ pool, workload: name }, 'deleted a workload');
       return true;
     });
+  }
+
+  /** For a rebuild that only the pool's labels call for. */
+  async #confirmTweaks(cached: NodePool): Promise<void> {
+    const { set, client } = this.#pass;
+    const live = await client.find(NodePools, cached);
+    if (!live || matchingTweaks(set, live).join() !== matchingTweaks(set, cached).join()) {
+      throw new StaleCacheError([NodePools.plural]);
+    }
   }
 
   /** A workload's status changes often, so a conflict is met with another reading. */

@@ -271,6 +271,56 @@ describe('each with a leader of its own', () => {
     expect(await scene.workloads()).toEqual(workloads);
   });
 
+  it('rebuilds nothing on the word of stale pool labels', async (test) => {
+    const scene = await startScene(rig, 'Deployment', test, ['a']);
+    const manager = await lead();
+    const tweak = { nodepoolSelector: { matchLabels: { size: 'big' } }, tweaks: { replicas: 9 } };
+    await scene.create({ workload: workloadFor('Deployment', {}, [tweak]) });
+    await scene.expectStatus({ totalWorkloads: 1 });
+    const reading = proxy.hold({ method: 'GET', path: `${scene.path}/` });
+    await scene.labelPool('a', { size: 'big' });
+    await eventually(() => expect(reading.hits).toBe(1));
+    proxy.freezeWatches({ path: 'nodepools' });
+    await scene.labelPool('a', { size: null });
+    reading.release();
+    await eventually(() => expect(scene.results(manager).slice(-2)).toEqual(['requeue', 'requeue']));
+    expect(scene.writes('deployments').map(({ method }) => method)).toEqual(['POST']);
+  });
+
+  it('stops an update that is undone', async (test) => {
+    const scene = await startScene(rig, 'Deployment', test);
+    const other = await startScene(rig, 'Deployment', test, []);
+    await lead();
+    await scene.create();
+    await scene.expectStatus({ totalWorkloads: 2 });
+    const reading = proxy.hold({ method: 'GET', path: `${scene.path}/` });
+    await scene.edit({ workload: workloadFor('Deployment', { image: 'bad' }) });
+    await eventually(() => expect(reading.hits).toBe(1));
+    await scene.edit({ workload: workloadFor('Deployment') });
+    // This comes later on the same watch.
+    await other.create();
+    await other.expectStatus({ observedGeneration: 1 });
+    reading.release();
+    await scene.expectStatus({ observedGeneration: 3 });
+    expect(scene.writes('deployments').map(({ method }) => method)).toEqual(['POST', 'POST']);
+  });
+
+  it('writes a status that returns to the one in its stale cache', async (test) => {
+    const scene = await startScene(rig, 'Deployment', test, ['a']);
+    await scene.create();
+    await lead();
+    await scene.expectStatus({ totalWorkloads: 1 });
+    const [a] = await scene.workloads();
+    const manager = await lead();
+    await scene.poke(manager);
+    proxy.freezeWatches({ path: 'yurtappsets' });
+    for (const count of [1, 0]) {
+      const status = { replicas: count, readyReplicas: count, updatedReplicas: count };
+      await scene.patch(a, { status }, { subresource: 'status' });
+      await scene.expectStatus({ readyWorkloads: count });
+    }
+  });
+
   it('reports a creation even if the first write of the status fails', async (test) => {
     const scene = await startScene(rig, 'Deployment', test);
     await lead();
@@ -339,6 +389,19 @@ describe('each with a leader of its own', () => {
     await scene.edit({ revisionHistoryLimit: 5 });
     await scene.expectStatus({ observedGeneration: 2, currentRevision: revision.metadata.name });
     expect(numbered(await scene.revisions())).toEqual([`${revision.metadata.name}#1`]);
+    expect(scene.writes('deployments')).toEqual([]);
+  });
+
+  it('restores a deleted revision that has an older twin', async (test) => {
+    const scene = await startScene(rig, 'Deployment', test);
+    const { revision } = await inherit(scene, 'Deployment', 'v1.7');
+    const { name, namespace, labels, ownerReferences } = revision.metadata;
+    const data = { spec: { workload: encodedWorkload('Deployment', 'v1.6') } };
+    const twin = { metadata: { name: 'web-older', namespace, labels, ownerReferences }, revision: 0, data };
+    await client.create(ControllerRevisions, twin, { serialize: canonicalJson });
+    await client.delete(ControllerRevisions, revision);
+    await scene.poke(await lead());
+    expect(numbered(await scene.revisions())).toEqual(['web-older#0', `${name}#1`]);
     expect(scene.writes('deployments')).toEqual([]);
   });
 

@@ -115,3 +115,34 @@ it.each([
   };
   fc.assert(fc.property(anyOf(schemaOf(from).toJSONSchema({ io: 'input' })), holds), { seed: 3, numRuns: 200 });
 });
+
+it('converts a spec without a workload', () => {
+  const { spec } = to('v1alpha1', setOf('v1beta1', { spec: { pools: ['a'] } }));
+  expect(spec).toEqual({ selector: {}, topology: { pools: [legacyPool('a', 0)] } });
+});
+
+/** Any subset of the fields, at every depth. The others are missing or null. */
+function partOf(value) {
+  if (Array.isArray(value)) return fc.tuple(...value.map(partOf));
+  if (typeof value !== 'object') return fc.constant(value);
+  const fields = Object.entries(value).map(([key, field]) => [
+    key,
+    fc.option(fc.option(partOf(field)), { nil: undefined }),
+  ]);
+  return fc.record(Object.fromEntries(fields));
+}
+
+it.each([
+  ['v1beta1', 'v1alpha1'],
+  ['v1alpha1', 'v1beta1'],
+])('converts any part of a %s set to %s and back', (from, other) => {
+  const nodepoolSelector = { matchExpressions: [{ key: 'k', operator: 'In', values: ['v'] }] };
+  const images = { nodepoolSelector, tweaks: { containerImages: [{ name: 'c', targetImage: 'i' }] } };
+  const workload = { workloadTemplate, workloadTweaks: [...workloadTweaks, images] };
+  const { metadata, spec, status } = to(from, { ...stored, spec: { ...stored.spec, nodepoolSelector, workload } });
+  const holds = (part) => {
+    const back = to(from, to(other, setOf(from, { metadata, ...part })));
+    expect(back.spec?.revisionHistoryLimit).toBe(part.spec?.revisionHistoryLimit ?? undefined);
+  };
+  fc.assert(fc.property(partOf({ spec, status }), holds), { seed: 3, numRuns: 500 });
+});

@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { inGrowingBatches } from '../src/batches.ts';
-import { Failures } from '../src/memory.ts';
+import { Failures, Memory } from '../src/memory.ts';
 import { POOL_LABEL, REVISION_LABEL, SET_LABEL } from '../src/names.ts';
 import { claimOn } from '../src/ownership.ts';
 import { planPass } from '../src/plan.ts';
 import { draftRevision, expiredRevisions, findCurrentRevision, revisionNameOf, workloadOf } from '../src/revisions.ts';
 import { planStatus } from '../src/status.ts';
+import { changedBeyondStatus } from '../src/triggers.ts';
 import { subsetOf } from '../src/workloads.ts';
 import { workloadFor } from './scene.ts';
 import { appliedWorkload, encodedWorkload } from './upstream-fixtures.ts';
@@ -34,7 +35,27 @@ const situationOf = (pools, workloads) => ({
   upToDate: new Set(['now', 'twin']),
 });
 
+it.each([
+  [{ resourceVersion: '2', managedFields: [{ subresource: 'status' }] }, false],
+  [{ generation: 5 }, true],
+  [{ uid: 'other' }, true],
+  [{ deletionTimestamp: '2026-01-01T00:00:00Z' }, true],
+])('a new status with %j starts a pass: %s', (metadata, wakes) => {
+  const after = { ...set, metadata: { ...set.metadata, ...metadata }, status: { totalWorkloads: 1 } };
+  expect(changedBeyondStatus(set, after)).toBe(wakes);
+});
+
 describe('revisions', () => {
+  it('are read once for each generation', () => {
+    const memory = new Memory('set');
+    const { data, ...rest } = revision('a', 1, set.spec.workload);
+    let reads = 0;
+    const counted = Object.defineProperty(rest, 'data', { get: () => ++reads && data });
+    const edited = { metadata: { ...set.metadata, generation: 5 }, spec: { workload: workloadFor('StatefulSet') } };
+    expect([set, { ...set }, edited].map((one) => memory.recordsSpecOf(one, counted))).toEqual([true, true, false]);
+    expect(reads).toBe(2);
+  });
+
   it('are named as the Go manager names them', () => {
     expect([revisionNameOf(set), revisionNameOf(set, 1)]).toEqual(['web-bf9db5c6', 'web-bf9db5c7']);
     expect(revisionNameOf({ ...set, metadata: { name: 'n'.repeat(253) } })).toBe(`${'n'.repeat(223)}-bf9db5c6`);

@@ -20,16 +20,16 @@ export const TWEAKS_FIELD = 'spec.workload.workloadTweaks';
 
 /** Undefined unless the set has exactly one template. */
 export function kindOf({ spec }: Pick<YurtAppSet, 'spec'>): WorkloadKind | undefined {
-  const { deploymentTemplate, statefulSetTemplate } = spec?.workload.workloadTemplate ?? {};
+  const { deploymentTemplate, statefulSetTemplate } = spec?.workload?.workloadTemplate ?? {};
   if (deploymentTemplate) return statefulSetTemplate ? undefined : 'Deployment';
   return statefulSetTemplate ? 'StatefulSet' : undefined;
 }
 
 export function templateOf({ spec }: Pick<YurtAppSet, 'spec'>): Template | undefined {
-  const { deploymentTemplate, statefulSetTemplate } = spec?.workload.workloadTemplate ?? {};
+  const { deploymentTemplate, statefulSetTemplate } = spec?.workload?.workloadTemplate ?? {};
   return deploymentTemplate ?? statefulSetTemplate;
 }
 
 export function tweaksOf({ spec }: Pick<YurtAppSet, 'spec'>): readonly TweakEntry[] {
-  return spec?.workload.workloadTweaks ?? [];
+  return spec?.workload?.workloadTweaks ?? [];
 }
