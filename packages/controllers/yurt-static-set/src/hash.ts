@@ -30,7 +30,7 @@ export function chooseHash(
     if (!record) return { ...inherit(found), diverged: true };
   }
   if (record?.inherited && record.template === own) return { hash: record.inherited };
-  const running = record || configMap ? undefined : settledHashOf(set, pods);
+  const running = record || found ? undefined : settledHashOf(set, pods);
   return isUpstreamHash(running) ? inherit(running) : { hash: own };
 }
 

@@ -10,6 +10,8 @@ export interface Memory {
   /** Each version of a pod is its own object in the cache, so these sets empty themselves. */
   readonly written: WeakSet<CachedPod>;
   readonly refused: WeakSet<CachedPod>;
+  /** The nodes whose worker the API server refused, the longest ago first. */
+  readonly refusedNodes: Set<string>;
 }
 
 export class Memories {
@@ -19,7 +21,12 @@ export class Memories {
     const version = `${set.metadata.uid}/${set.metadata.generation}`;
     const known = this.#bySet.get(keyOf(set));
     if (known?.version === version) return known.memory;
-    const memory: Memory = { verdicts: new Map(), written: new WeakSet(), refused: new WeakSet() };
+    const memory: Memory = {
+      verdicts: new Map(),
+      written: new WeakSet(),
+      refused: new WeakSet(),
+      refusedNodes: new Set(),
+    };
     this.#bySet.set(keyOf(set), { version, memory });
     return memory;
   }

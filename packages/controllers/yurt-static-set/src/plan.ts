@@ -33,14 +33,23 @@ export function planPass(set: YurtStaticSet, survey: Survey, now: number): Plan 
   };
 }
 
-/** Empty until every worker of the last round is at least being deleted. */
-export function planRound(set: YurtStaticSet, { mirrors, workers, counts }: Survey): Mirror[] {
+/**
+ * Empty until every worker of the last round is at least being deleted. The `refused` nodes go last, in the order
+ * given, so that none of them holds up the others.
+ */
+export function planRound(
+  set: YurtStaticSet,
+  { mirrors, workers, counts }: Survey,
+  refused: Iterable<string> = [],
+): Mirror[] {
   if (isOta(set) || workers.some(({ state }) => state !== 'leaving')) return [];
   const occupied = new Set(workers.map(({ node }) => node));
   // A deleted worker may still be restarting its pod. On a lost node it never goes, and holds nothing up.
   const room = roundSizeOf(set, counts.totalNumber) - workers.filter(({ nodeReady }) => nodeReady).length;
+  const ranks = new Map([...refused].map((node, rank) => [node, rank]));
   return mirrors
     .filter(({ node, nodeReady, upToDate }) => nodeReady && !upToDate && !occupied.has(node))
+    .sort((a, b) => (ranks.get(a.node) ?? -1) - (ranks.get(b.node) ?? -1))
     .slice(0, Math.max(0, room));
 }
 

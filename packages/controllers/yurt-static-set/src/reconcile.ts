@@ -8,6 +8,7 @@ import {
   messageOf,
   Pods,
   ApiError,
+  isAlreadyExists,
   isConflict,
 } from '@yurt/kube';
 import { attemptAll, failuresOf, type Context, type Requeue } from '@yurt/runtime';
@@ -38,7 +39,9 @@ export async function reconcile(set: YurtStaticSet, context: Context<Memories>):
     return await run({ ...context, set, pods, memory: state.of(set) });
   } catch (error) {
     // A quota or a pod security level would otherwise stall the rollout with no sign on the set.
-    const refusal = failuresOf(error).find((one) => one instanceof ApiError && one.status < 500 && !isConflict(one));
+    const refusal = failuresOf(error).find(
+      (one) => one instanceof ApiError && one.status < 500 && !isConflict(one) && !isAlreadyExists(one),
+    );
     if (refusal) events.warnOnce(YurtStaticSets, set, 'RequestRefused', messageOf(refusal));
     throw error;
   }

@@ -90,6 +90,18 @@ describe.concurrent('a running manager', () => {
     expect(writesIn(scene).filter((write) => write.includes('pods'))).toEqual([]);
   });
 
+  it("goes past a node whose worker's name is taken, and says so", async () => {
+    const scene = await createScene(plane, 2);
+    await scene.addMirrors(() => 'old');
+    const set = await scene.createSet(rounds(0));
+    const { hash } = await scene.expectConfigMap();
+    const { metadata, spec } = workerFor({ set, node: scene.nodeName(0), hash, image: 'i' });
+    await client.create(Pods, { metadata: { ...metadata, ownerReferences: [] }, spec });
+    await scene.patchSet(rounds(1));
+    await scene.expectWorkers([0, 1]);
+    expect(await scene.expectWarning('WorkerNameTaken')).toContain(metadata.name);
+  });
+
   it('goes in rounds, and takes up nodes that return', async () => {
     const scene = await createScene(plane, 11, { unready: [0, 5] });
     await scene.addMirrors(() => 'old');

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { planData } from '../src/config-map.ts';
 import { chooseHash, EMPTY_RECORD, HASH_ANNOTATION, RECORD_ANNOTATION, surveyStaticPods } from '../src/index.ts';
 import { manifestMatches, renderManifest } from '../src/manifest.ts';
-import { planPass } from '../src/plan.ts';
+import { planPass, planRound } from '../src/plan.ts';
 import { problemOf } from '../src/problems.ts';
 import { ownHashOf } from '../src/template.ts';
 import { ConfigMapStamps } from '../src/views.ts';
@@ -84,6 +84,11 @@ describe('a round', () => {
     ],
   ])('reckons with a worker that is %s', (_, pod, expected) => {
     expect(plan(rolling(2), [...mirrors('abcx'), pod])).toMatchObject(expected);
+  });
+
+  it('takes refused nodes last, and in turn', () => {
+    const survey = surveyStaticPods(SET, NEW, mirrors('abcd'), NODES);
+    expect(planRound(rolling(3), survey, ['b', 'a']).map(({ node }) => node)).toEqual(['c', 'd', 'b']);
   });
 
   it('stays halted where the Go manager had halted', () => {
@@ -199,6 +204,13 @@ describe('the hash', () => {
     ],
     ['the template was changed under us', { record: EMPTY_RECORD }, edited, [], { hash: own }],
     ['only the pods have it', settled, undefined, [...running, mirrorPod(SET, 'c')], { hash: UPSTREAM_HASH, record }],
+    [
+      'the ConfigMap has lost it',
+      settled,
+      withMetadata(configMap, { annotations: {} }),
+      running,
+      { hash: UPSTREAM_HASH, record },
+    ],
     ['the pods disagree', settled, undefined, [...running, ...mirrors('c', OLDER_UPSTREAM_HASH)], { hash: own }],
     ['the pods were behind', { status: upstreamStatus(2, 0) }, undefined, running, { hash: own }],
     ['the set is newer than the pods', { ...settled, record: EMPTY_RECORD }, undefined, running, { hash: own }],
