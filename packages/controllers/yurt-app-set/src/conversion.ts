@@ -41,10 +41,11 @@ function withoutNulls<T>(value: T): T {
 function fromStored({ spec, status, metadata, ...rest }: YurtAppSet): YurtAppSetV1alpha1 {
   // The template is stored unchecked, so it may hold anything.
   const { selector, replicas } = templateOf({ spec })?.spec ?? {};
+  const { workload }: Partial<SetSpec> = spec ?? {};
   const carried: Carried = {
     pools: spec?.pools,
     nodepoolSelector: spec?.nodepoolSelector,
-    workloadTweaks: spec?.workload?.workloadTweaks,
+    workloadTweaks: workload?.workloadTweaks,
     replicas: shapes.int32(replicas) ? (replicas ?? 0) : 0,
     counts: status && {
       totalWorkloads: status.totalWorkloads,
@@ -62,7 +63,7 @@ function fromStored({ spec, status, metadata, ...rest }: YurtAppSet): YurtAppSet
     metadata: carrying(metadata, carried),
     spec: spec && {
       selector: selector && shapes.labelSelector(selector) ? selector : {},
-      workloadTemplate: spec.workload?.workloadTemplate,
+      workloadTemplate: workload?.workloadTemplate,
       topology: pools.length > 0 ? { pools } : {},
       revisionHistoryLimit: spec.revisionHistoryLimit,
     },
@@ -113,7 +114,8 @@ function storedTweaks(legacyPools: readonly LegacyPool[], carried: Carried): rea
   // So that scaling again and again does not lengthen the list.
   const rescaled = new Set(added.flatMap(({ pools }) => pools));
   const kept = (carried.workloadTweaks ?? []).flatMap((entry) => {
-    if (entry.nodepoolSelector || Object.keys(entry.tweaks ?? {}).join() !== 'replicas') return [entry];
+    const { nodepoolSelector, tweaks = {} } = entry as Partial<TweakEntry>;
+    if (nodepoolSelector || Object.keys(tweaks).join() !== 'replicas') return [entry];
     const pools = entry.pools?.filter((name) => !rescaled.has(name)) ?? [];
     return pools.length > 0 ? [{ ...entry, pools }] : [];
   });
@@ -122,7 +124,8 @@ function storedTweaks(legacyPools: readonly LegacyPool[], carried: Carried): rea
 
 function replicasByPool({ pools = [], workloadTweaks = [], replicas }: Carried): Map<string, number> {
   const byPool = new Map(pools.map((name) => [name, replicas]));
-  for (const { pools: names = [], tweaks } of workloadTweaks) {
+  for (const entry of workloadTweaks) {
+    const { pools: names = [], tweaks } = entry as Partial<TweakEntry>;
     for (const name of names) if (byPool.has(name) && tweaks?.replicas !== undefined) byPool.set(name, tweaks.replicas);
   }
   return byPool;

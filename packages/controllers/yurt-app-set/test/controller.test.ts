@@ -307,7 +307,7 @@ describe('each with a leader of its own', () => {
 
   it('writes a status that returns to the one in its stale cache', async (test) => {
     const scene = await startScene(rig, 'Deployment', test, ['a']);
-    await scene.create();
+    const set = await scene.create();
     await lead();
     await scene.expectStatus({ totalWorkloads: 1 });
     const [a] = await scene.workloads();
@@ -317,7 +317,9 @@ describe('each with a leader of its own', () => {
     for (const count of [1, 0]) {
       const status = { replicas: count, readyReplicas: count, updatedReplicas: count };
       await scene.patch(a, { status }, { subresource: 'status' });
-      await scene.expectStatus({ readyWorkloads: count });
+      await eventually(async () => {
+        expect((await client.get(YurtAppSets, set)).status.readyWorkloads).toBe(count);
+      });
     }
   });
 

@@ -8,6 +8,11 @@ export type TweakEntry = NonNullable<SetSpec['workload']['workloadTweaks']>[numb
 
 export type WorkloadSpec = DeploymentSpec | StatefulSetSpec;
 
+/** Server-side apply converts sets that lack required fields. */
+interface PartialSet {
+  readonly spec?: Partial<SetSpec>;
+}
+
 /** It is stored unchecked, so what Kubernetes requires may be missing. */
 export interface Template {
   readonly metadata?: TemplateMetadata;
@@ -19,17 +24,17 @@ export const TEMPLATE_FIELD = 'spec.workload.WorkloadTemplate';
 export const TWEAKS_FIELD = 'spec.workload.workloadTweaks';
 
 /** Undefined unless the set has exactly one template. */
-export function kindOf({ spec }: Pick<YurtAppSet, 'spec'>): WorkloadKind | undefined {
+export function kindOf({ spec }: PartialSet): WorkloadKind | undefined {
   const { deploymentTemplate, statefulSetTemplate } = spec?.workload?.workloadTemplate ?? {};
   if (deploymentTemplate) return statefulSetTemplate ? undefined : 'Deployment';
   return statefulSetTemplate ? 'StatefulSet' : undefined;
 }
 
-export function templateOf({ spec }: Pick<YurtAppSet, 'spec'>): Template | undefined {
+export function templateOf({ spec }: PartialSet): Template | undefined {
   const { deploymentTemplate, statefulSetTemplate } = spec?.workload?.workloadTemplate ?? {};
   return deploymentTemplate ?? statefulSetTemplate;
 }
 
-export function tweaksOf({ spec }: Pick<YurtAppSet, 'spec'>): readonly TweakEntry[] {
+export function tweaksOf({ spec }: PartialSet): readonly TweakEntry[] {
   return spec?.workload?.workloadTweaks ?? [];
 }
