@@ -220,6 +220,7 @@ describe("a cluster that OpenYurt's manager has run", () => {
     const isOwn = (change) => /^[a-z]+\/yurt-manager-/.test(change);
     expect(changes.filter((change) => !isOwn(change))).toEqual([
       'customresourcedefinitions/nodepools.apps.openyurt.io',
+      'customresourcedefinitions/yurtappsets.apps.openyurt.io',
       'nodepools/empty',
       'nodepools/empty/status',
       'nodepools/north',

@@ -16,12 +16,12 @@ beforeAll(async () => {
 afterAll(() => plane.stop());
 
 // These tests run side by side, so each has a release of its own. Those that fail to start share one.
-// Such a release has no webhook configuration, of which the NodePool controller's webhooks would warn.
-const start = (options) =>
-  startManager(plane, { namespace: 'default', values: { controllers: '-nodelifecycle,-nodepool,*' }, ...options });
+const start = (options) => startManager(plane, { namespace: 'default', ...options });
 const leaseIn = async (namespace) => (await plane.client.get(Leases, ref(LOCK, namespace))).spec;
+// Such a release has no webhook configuration, of which the controllers' own webhooks warn.
+const EXPECTED_WARNING = /not implemented|no webhook configuration exists/;
 const troubles = ({ logs }) =>
-  logs.filter(({ level, msg }) => ['warn', 'error', 'fatal'].includes(level) && !msg.includes('not implemented'));
+  logs.filter(({ level, msg }) => ['warn', 'error', 'fatal'].includes(level) && !EXPECTED_WARNING.test(msg));
 
 async function startLeader(options) {
   const manager = await start(options);
@@ -62,7 +62,8 @@ describe.concurrent('start-up', () => {
   it('names a forbidden verb once, counts each refusal, and starts when it is allowed', async () => {
     const metadata = { name: 'restricted' };
     const allow = (apiGroups, resources) => ({ apiGroups, resources, verbs: ['*'] });
-    const rules = [allow(['apps', 'batch', 'coordination.k8s.io'], ['*']), allow([''], ['pods', 'events'])];
+    const groups = ['admissionregistration.k8s.io', 'apps', 'apps.openyurt.io', 'batch', 'coordination.k8s.io'];
+    const rules = [allow(groups, ['*']), allow([''], ['pods', 'events'])];
     const role = await plane.client.create(ClusterRoles, { metadata, rules });
     await plane.client.create(ClusterRoleBindings, {
       metadata,
@@ -82,7 +83,9 @@ describe.concurrent('start-up', () => {
       expect(metrics.value('yurt_forbidden_requests_total', { verb: 'list', resource: 'nodes' })).toBeGreaterThan(1);
       expect(metrics.value('rest_client_requests_total', { code: '403', method: 'GET' })).toBeGreaterThan(1);
     });
-    expect(troubles(manager)).toMatchObject([{ err: expect.stringMatching(/^list nodes: .*forbidden/) }]);
+    // Nor may this user set up conversion, which the manager does without.
+    const blocking = troubles(manager).filter(({ msg }) => !msg.includes('conversion'));
+    expect(blocking).toMatchObject([{ err: expect.stringMatching(/^list nodes: .*forbidden/) }]);
 
     await plane.client.update(ClusterRoles, { ...role, rules: [...rules, allow([''], ['nodes'])] });
     await manager.logged('the controller has started');
