@@ -61,6 +61,8 @@ export async function startCluster(): Promise<Cluster> {
   const serving = await authority.issue({ commonName: NODE_NAME, hosts: [NODE_IP] });
   const [plane] = await Promise.all([
     startControlPlane({
+      // Here Services and the kubelet are real, in a network namespace with no way out.
+      apiServerEnv: { HTTPS_PROXY: undefined },
       audit: true,
       controllers: CONTROLLERS,
       apiServerHosts: [API_SERVICE_IP],

@@ -22,7 +22,7 @@ export class ServiceTunnel {
 
   get apiServerEnv(): NodeJS.ProcessEnv {
     const { port } = this.#server.address() as AddressInfo;
-    return { HTTPS_PROXY: `http://127.0.0.1:${port}`, NO_PROXY: undefined, no_proxy: undefined };
+    return { HTTPS_PROXY: `http://127.0.0.1:${port}` };
   }
 
   /** Open calls end with the API server. */

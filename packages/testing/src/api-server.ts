@@ -27,6 +27,12 @@ export interface ApiServerOptions {
   readonly env?: NodeJS.ProcessEnv;
 }
 
+/**
+ * A webhook that names a Service would be called at an address beyond this machine. Go sends all but loopback to the
+ * proxy, and nothing can listen on port 0, so such a call fails at once.
+ */
+const LOOPBACK_ONLY = { HTTPS_PROXY: `http://${LOOPBACK}:0`, NO_PROXY: undefined, no_proxy: undefined };
+
 export class ApiServer {
   readonly adminToken = randomUUID();
   readonly #options: ApiServerOptions;
@@ -100,7 +106,7 @@ export class ApiServer {
       ...args,
     ];
     // Collecting garbage less often trades memory for start-up CPU.
-    this.#process = startChild('kube-apiserver', flags, { env: { GOGC: '400', ...env } });
+    this.#process = startChild('kube-apiserver', flags, { env: { GOGC: '400', ...LOOPBACK_ONLY, ...env } });
     await this.#process.waitForLine('Serving securely on', { timeoutMs: 110_000 });
     await this.ready();
   }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { ConfigMaps, isExpired, Leases, Nodes, Pods, ref } from '@yurt/kube';
+import { ConfigMaps, isExpired, Leases, Nodes, Pods, ref, Services, ValidatingWebhookConfigurations } from '@yurt/kube';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { eventually, isWrite, pod, startControlPlane, startFleet, type ControlPlane } from '../src/index.ts';
+import { eventually, freePort, isWrite, pod, startControlPlane, startFleet, type ControlPlane } from '../src/index.ts';
 import { fleetSuite } from './fleet.suite.ts';
 import { proxySuite, whoIs } from './proxy.suite.ts';
 
@@ -26,6 +26,23 @@ describe('control plane', () => {
     const client = await plane.connect(await plane.kubeconfigFor({ user: 'system:node:me', groups: ['system:nodes'] }));
     await client.create(Nodes, { metadata: { name: 'me' } }, { dryRun: true });
     await expect(client.create(Nodes, { metadata: { name: 'other' } })).rejects.toMatchObject({ status: 403 });
+  });
+
+  it('never dials the Service of a webhook', async () => {
+    const metadata = { name: 'hook', namespace: 'default' };
+    const labels = { hooked: 'true' };
+    await plane.client.create(Services, { metadata, spec: { type: 'ExternalName', externalName: 'localhost' } });
+    const webhook = {
+      name: 'hook.example.com',
+      clientConfig: { service: { ...metadata, port: await freePort() } },
+      rules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['CREATE'] }],
+      objectSelector: { matchLabels: labels },
+      admissionReviewVersions: ['v1'],
+      sideEffects: 'None',
+    };
+    await plane.client.create(ValidatingWebhookConfigurations, { metadata: { name: 'hook' }, webhooks: [webhook] });
+    const create = () => plane.client.create(ConfigMaps, { metadata: { ...metadata, labels } }, { dryRun: true });
+    await eventually(() => expect(create()).rejects.toThrow('proxyconnect'));
   });
 
   it('admits pods to a new namespace, and audits who made them', async () => {
