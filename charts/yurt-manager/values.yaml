@@ -12,9 +12,11 @@ replicaCount: 2
 
 # Which controllers run: NAME turns one on, -NAME turns it off, and * turns on the rest. The first mention counts.
 # The roles grant only what these controllers need. Empty means the manager's default, which is the list below.
+# Keep -nodelifecycle unless kube-controller-manager's is off: only one of the two may run.
 controllers: "-nodelifecycle,*"
 
 # Webhooks to turn off, separated by commas: node, pod, endpoints, endpointslice, or * for all four.
+# The others are on exactly when their controller is.
 disableIndependentWebhooks: ""
 
 # The lock of the leader election, in the release's namespace.
@@ -104,7 +106,7 @@ yurthub:
   # User agents, separated by commas, whose requests YurtHub caches besides its default ones.
   cacheAgents: ""
 
-# Becomes --node-servant-image.
+# The image of the workers that update a YurtStaticSet's pods. It becomes --node-servant-image.
 nodeServant:
   image:
     registry: openyurt
