@@ -167,6 +167,7 @@ it('grants a fresh grace period after the API server could not answer, though it
 it('grants a fresh grace period after its caches were stale', async () => {
   const scene = await startScene(plane, [{ name: 'unseen' }]);
   await scene.lead();
+  await eventually(() => expect(scene.proxy.liveWatches({ path: '/pods' })).toHaveLength(1));
   await scene.fleet.cutOff(['unseen']);
   const outage = scene.proxy.respond({ path: '/pods' }, { status: 500 });
   scene.proxy.dropWatches({ path: '/pods' });

@@ -194,6 +194,7 @@ it.each(['GET', 'PUT'])('does not approve a request that replaced the judged one
 });
 
 it('waits while it cannot know the API server’s addresses', async () => {
+  await eventually(() => expect(proxy.liveWatches({ path: '/endpoints' })).toHaveLength(1));
   const outage = proxy.respond({ path: '/endpoints' }, { status: 503 });
   proxy.dropWatches({ path: '/endpoints' });
   await eventually(async () =>
