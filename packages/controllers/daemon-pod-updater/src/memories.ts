@@ -4,6 +4,7 @@ import { Ledger } from './ledger.ts';
 import { Marker } from './marker.ts';
 import { RolloutMetrics } from './metrics.ts';
 import { ProblemReporter } from './reporter.ts';
+import { Returns } from './returns.ts';
 import { StateKeeper } from './state-keeper.ts';
 
 /** What this leader remembers of one DaemonSet. */
@@ -11,6 +12,7 @@ export class Memory {
   readonly uid: string;
   readonly ledger = new Ledger();
   readonly marker = new Marker();
+  readonly returns = new Returns();
   readonly keeper = new StateKeeper();
   readonly problems = new ProblemReporter();
   /** Whether the ledger holds what former leaders deleted. */

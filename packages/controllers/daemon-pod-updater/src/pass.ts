@@ -24,7 +24,7 @@ export interface Pass {
   readonly marks: readonly Mark[];
 }
 
-export function makePass(daemonSet: DaemonSet, { ledger, marker }: Memory, cache: CacheReader): Pass {
+export function makePass(daemonSet: DaemonSet, { ledger, marker, returns }: Memory, cache: CacheReader): Pass {
   const { uid, namespace } = daemonSet.metadata;
   const now = Date.now();
   const [nodes, leases] = [cache.of(CachedNodes), cache.of(NodeLeases)];
@@ -43,8 +43,10 @@ export function makePass(daemonSet: DaemonSet, { ledger, marker }: Memory, cache
     membersOf: (pool) => nodes.by(poolOf, pool),
     now,
     deletions: ledger.review(pods, now),
+    returning: returns.review(pods, now),
   };
   const plan = strategyOf(daemonSet) && planRollout(fleet);
+  returns.note(plan?.nodes ?? []);
   return { fleet, plan, marks: marker.due(planMarks(fleet, plan)) };
 }
 

@@ -23,7 +23,7 @@ interface Situation {
   readonly nodes: readonly NodeStanding[];
   /** The budget, in nodes. */
   readonly allowed: number;
-  /** Nodes that should have a pod and have none at all. Only the DaemonSet's status tells of them. */
+  /** Nodes that should have a pod and have none at all. Only their number is known. */
   readonly vacant: number;
   /** Why nothing may start, whatever the nodes' states. */
   readonly hold?: 'invalid-budget' | 'invalid-policy' | 'status-behind';
@@ -124,7 +124,7 @@ function read(fleet: Fleet): Reading {
     nodes,
     hold: holdOf(daemonSet, policy, isOta),
     // The status leaves out removed nodes, so their leftover pods must not pass for somebody's replacement.
-    vacant: Math.max(0, expected - nodes.length),
+    vacant: Math.max(0, expected - nodes.length) + (fleet.returning?.size ?? 0),
     allowed: nodesAllowed(budgetOf(daemonSet), size),
     tally: tallyFailures(nodes, policy, before, size),
   };
@@ -188,6 +188,7 @@ function nextChangeAt(
   };
   for (const time of milestones) consider(time);
   for (const { availableAt, dueAt, presumedAliveAt } of nodes) consider(availableAt ?? dueAt ?? presumedAliveAt);
+  for (const { brokenAt } of nodes) consider(brokenAt);
   for (const { window, pull } of waiting) {
     consider(window?.opensAt);
     consider(pull && retryAtOf(pull));

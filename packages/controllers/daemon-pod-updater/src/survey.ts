@@ -34,6 +34,8 @@ export interface Fleet {
   readonly now: number;
   /** By pod uid. An onlooker has none. */
   readonly deletions?: ReadonlyMap<string, Deletion>;
+  /** Nodes that are between two pods, and that the DaemonSet's status may not count. An onlooker knows of none. */
+  readonly returning?: ReadonlySet<string>;
 }
 
 export type NodeState =

@@ -300,6 +300,13 @@ describe('waves', () => {
     ]);
   });
 
+  it("count a later wave's pod that an overtaken release has only just started", () => {
+    const beside = (more) =>
+      plan({ a: old(canary), b: old({ created: 5, started: undefined, ...more }) }, { ...options, budget: '1' });
+    expect(beside()).toMatchObject({ deleted: [], recheckAt: inSeconds(595) });
+    expect(beside({ crashes: true }).deleted).toEqual(['a']);
+  });
+
   it('need half of their nodes in OTA mode, where windows do not count', () => {
     const sites = { a: updated(305, canary), b: old(canary), z: old({ window: 'weekdays' }) };
     const ota = { ...options, strategy: 'OTA' };

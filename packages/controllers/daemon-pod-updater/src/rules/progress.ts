@@ -1,9 +1,9 @@
-import { poolOf, prePullOf, type PrePull } from '@yurt/apis';
+import { hasCrashed, isCrashLooping, poolOf, prePullOf, type CachedPod, type PrePull } from '@yurt/apis';
 import type { Policy } from '../policy.ts';
 import type { Fleet, NodeVerdict } from '../survey.ts';
 import { outcomeOf, type Outcome } from './outcome.ts';
 import type { RolloutState } from './state.ts';
-import { timeOf } from './time.ts';
+import { later, readyChangedAt, timeOf } from './time.ts';
 import { touchFinder } from './touch.ts';
 import { waveOf } from './waves.ts';
 
@@ -16,6 +16,8 @@ export interface Progress extends NodeVerdict, Outcome {
   readonly pool?: string;
   readonly pull?: PrePull;
   readonly touchedAt?: number;
+  /** For an outdated pod that is down: from when it counts as broken rather than as still starting. */
+  readonly brokenAt?: number;
 }
 
 const UNTOUCHED: Outcome = {};
@@ -59,6 +61,7 @@ export function assessNodes(
       pool: poolOf(node),
       pull,
       touchedAt: isPast ? undefined : at,
+      brokenAt: pod && revision === 'outdated' && state === 'down' ? brokenFrom(pod, policy) : undefined,
       failure,
       dueAt,
       awaitsHeartbeat,
@@ -67,4 +70,9 @@ export function assessNodes(
     });
   }
   return nodes;
+}
+
+function brokenFrom(pod: CachedPod, { progressDeadlineMs }: Policy): number {
+  if (isCrashLooping(pod) || hasCrashed(pod)) return 0;
+  return later(timeOf(pod.metadata.creationTimestamp), readyChangedAt(pod)) + progressDeadlineMs;
 }

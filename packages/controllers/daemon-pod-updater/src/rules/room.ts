@@ -47,7 +47,7 @@ function usesBudget(node: Progress, { fleet, tally, openWaves }: RoomFacts): boo
   // A release that knocks nodes offline must not free its own budget.
   if (node.state === 'offline') return node.failure !== undefined && !tally.isTolerated(node) && !tally.isExcused(node);
   // Or the broken pods of a later wave would keep the fix from the first one.
-  if (isOutdated(node) && node.wave >= openWaves && node.state !== 'replacing') return false;
+  if (node.wave >= openWaves && fleet.now >= (node.brokenAt ?? Infinity)) return false;
   const isInDoubt = node.pod && fleet.deletions?.get(node.pod.metadata.uid) === 'unconfirmed';
   return node.state !== 'available' || Boolean(node.awaitsHeartbeat || isInDoubt);
 }
@@ -75,7 +75,9 @@ export function measureRooms(facts: RoomFacts): Rooms {
       // Only the count of nodes between two pods is known, so any member without a pod may be one.
       const names = new Set(members.map(({ node }) => node));
       const suspects = (vacant > 0 ? fleet.membersOf?.(pool) : [])?.filter(
-        (node) => !names.has(node.metadata.name) && isOnline(node, fleet.daemonSet),
+        (node) =>
+          !names.has(node.metadata.name) &&
+          (isOnline(node, fleet.daemonSet) || fleet.returning?.has(node.metadata.name)),
       );
       const missing = Math.min(vacant, suspects?.length ?? vacant);
       pools.set(pool, roomOf(members, nodesAllowed(budget, members.length + missing), missing));
