@@ -173,7 +173,7 @@ export class WebhookServer implements Component {
   async #convert(request: IncomingMessage): Promise<Answer> {
     const body = await this.#bodies.read(request, MAX_CONVERSION_MIB);
     const { reply, failure } = await answerConversion(body, this.#conversions);
-    if (failure) this.#options.log.debug({ failure }, 'refused a conversion');
+    if (failure) this.#options.log.warn({ failure }, 'refused a conversion');
     return { reply, outcome: failure ? 'failed' : 'converted' };
   }
 
