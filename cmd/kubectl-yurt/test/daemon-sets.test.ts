@@ -125,8 +125,14 @@ describe.concurrent('a safe rollout', () => {
 
   it('fails a watch when it halts, and resumes without undoing a write that came in between', async () => {
     const scene = await startScene(plane, { size: 2 });
-    await scene.release('bad', { [own('progress-deadline')]: '1s' });
-    expect(await scene.yurt(`${STATUS} -w`)).toMatchObject({
+    await scene.release('bad');
+    const watching = scene.yurt(`${STATUS} -w`);
+    await scene.expectImages(['bad', 'v1']);
+    await eventually(async () =>
+      expect((await scene.pods())[0].status.conditions).toContainEqual(expect.objectContaining({ type: 'Ready' })),
+    );
+    await annotate(scene, { [own('progress-deadline')]: '1s' });
+    expect(await watching).toMatchObject({
       ...failure('the rollout of daemonset "agent" is halted', 2),
       stdout: expect.stringMatching(/ failed +2 +no new pod was available within 1s[^]*^Halted: 1 of 1 /m),
     });

@@ -73,8 +73,10 @@ describe.concurrent('a rollout', () => {
   });
 
   it('halts at the deadline, and moves on to the next node when it is resumed', async (test) => {
-    const { scene, updater } = await start(test, { policy: { 'progress-deadline': '2s' } });
+    const { scene, updater } = await start(test, {});
     await scene.release('bad');
+    await scene.expectImages(['(bad)', 'v1', 'v1']);
+    await scene.annotate(settings({ 'progress-deadline': '2s' }));
     await scene.expectSaid('RolloutHalted', [/fills the budget/]);
     await changeLeader(scene, updater);
     await scene.expectImages(['(bad)', 'v1', 'v1']);
