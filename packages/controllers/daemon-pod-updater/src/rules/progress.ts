@@ -22,8 +22,6 @@ export interface Progress extends NodeVerdict, Outcome {
 
 const UNTOUCHED: Outcome = {};
 
-export const isUpdated = ({ revision, state }: NodeVerdict): boolean => revision === 'current' && state === 'available';
-
 /** Leaves out the nodes whose Node object is gone. */
 export function assessNodes(
   fleet: Fleet,
