@@ -14,22 +14,22 @@ import { SET_LABEL } from './names.ts';
 import { belongsTo, claimOn, correctedOwners } from './ownership.ts';
 import { confirmSet, correctOwners, warn, type Pass } from './pass.ts';
 import {
+  collisionCountsFrom,
   CONTENT_ANNOTATION,
   contentDigestOf,
   draftRevision,
   expiredRevisions,
+  MAX_COLLISIONS,
   recordsSpecOf,
   revisionNameOf,
   settledNameOf,
 } from './revisions.ts';
 
 export const REVISION_FAILED = 'FailedRevisionProvision';
-const MAX_COLLISIONS = 16;
 
 export interface Settled {
   /** Of the current revision. */
   readonly name: string;
-  readonly collisionCount: number;
   /** The names of all revisions that record the present spec. */
   readonly upToDate: ReadonlySet<string>;
   readonly history: readonly ControllerRevision[];
@@ -38,7 +38,6 @@ export interface Settled {
 /** Makes sure that a revision records the present spec, and that it is the last in the history. */
 export async function settleRevision(pass: Pass, cached: readonly ControllerRevision[]): Promise<Settled> {
   const { set, client, memory } = pass;
-  const collisionCount = set.status?.collisionCount ?? 0;
   const settledName = settledNameOf(set);
   const survey = (revisions: readonly ControllerRevision[]) => {
     const history = revisions.filter((revision) => belongsTo(set, revision)).sort(byAge);
@@ -51,7 +50,7 @@ export async function settleRevision(pass: Pass, cached: readonly ControllerRevi
 
   const seen = survey(cached);
   if (seen.current && (seen.current === seen.history.at(-1) || seen.current.metadata.uid === memory.unpatchable)) {
-    return { ...seen, name: seen.current.metadata.name, collisionCount };
+    return { ...seen, name: seen.current.metadata.name };
   }
 
   // The cache may lack our last revision, whose number would then be given twice.
@@ -62,12 +61,10 @@ export async function settleRevision(pass: Pass, cached: readonly ControllerRevi
   );
   if (current) {
     if (current !== history.at(-1)) await amend(pass, current, { revision: nextNumber(history) });
-    return { history, upToDate, name: current.metadata.name, collisionCount };
+    return { history, upToDate, name: current.metadata.name };
   }
-  const provided = settledName
-    ? { name: await restore(pass, settledName, history), collisionCount }
-    : await record(pass, history, collisionCount);
-  return { ...provided, history, upToDate: upToDate.add(provided.name) };
+  const provided = settledName ? await restore(pass, settledName, history) : await record(pass, history);
+  return { name: provided, history, upToDate: upToDate.add(provided) };
 }
 
 /** The status says which revision stands for this spec. Keeping its name keeps the pods running. */
@@ -79,14 +76,10 @@ async function restore(pass: Pass, name: string, history: readonly ControllerRev
   return name;
 }
 
-async function record(
-  pass: Pass,
-  history: readonly ControllerRevision[],
-  from: number,
-): Promise<Pick<Settled, 'name' | 'collisionCount'>> {
-  for (let collisionCount = from; collisionCount < from + MAX_COLLISIONS; collisionCount++) {
+async function record(pass: Pass, history: readonly ControllerRevision[]): Promise<string> {
+  for (const collisionCount of collisionCountsFrom(pass.set.status?.collisionCount)) {
     const name = revisionNameOf(pass.set, collisionCount);
-    if (recordsSpecOf(pass.set, await findOrCreate(pass, name, history))) return { name, collisionCount };
+    if (recordsSpecOf(pass.set, await findOrCreate(pass, name, history))) return name;
   }
   throw new TerminalError(`${MAX_COLLISIONS} revision names in a row are taken`);
 }

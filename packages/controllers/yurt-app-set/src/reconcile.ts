@@ -45,7 +45,8 @@ export async function reconcileSet(pass: Pass): Promise<Requeue | void> {
   const { errors, hasUntried, expiresInMs } = await dispatcher.dispatch(plan);
   await attemptAll([
     async () => {
-      if (await writeStatus(pass, { ...situation, plan, revision, outcomes: memory.outcomes })) memory.outcomes = {};
+      const findings = { ...situation, plan, revision: revision.name, outcomes: memory.outcomes };
+      if (await writeStatus(pass, findings)) memory.outcomes = {};
     },
     () => claimRevisions(pass, revisions),
   ]);

@@ -10,6 +10,8 @@ import { ownerReferenceTo } from './render/index.ts';
 /** On an inherited revision whose data we read otherwise than its writer did: a digest of what it stands for. */
 export const CONTENT_ANNOTATION = 'yurt-manager/workload-digest';
 
+export const MAX_COLLISIONS = 16;
+
 const MAX_PREFIX = 223;
 /** Kubernetes spells hashes without vowels, so that they form no words. */
 const HASH_DIGITS = '456789bcdf';
@@ -59,6 +61,11 @@ export function revisionNameOf(set: YurtAppSet, collisionCount = set.status?.col
   const digits = String(fnv1(canonicalJson(dataOf(set)) + collisionCount));
   const hash = digits.replaceAll(/\d/g, (digit) => HASH_DIGITS.charAt(Number(digit)));
   return `${set.metadata.name.slice(0, MAX_PREFIX)}-${hash}`;
+}
+
+/** The counts under which a name is sought for a new revision. */
+export function collisionCountsFrom(first = 0): number[] {
+  return Array.from({ length: MAX_COLLISIONS }, (_, index) => first + index);
 }
 
 export function contentDigestOf(set: YurtAppSet): string {

@@ -1,6 +1,7 @@
 import type { YurtAppSet } from '@yurt/apis';
 import { toTime } from '@yurt/kube';
 import type { Plan, Situation } from './plan.ts';
+import { collisionCountsFrom, revisionNameOf } from './revisions.ts';
 import { revisionOf } from './workloads.ts';
 
 type Status = NonNullable<YurtAppSet['status']>;
@@ -20,7 +21,8 @@ export type Outcomes = Partial<Record<Group, { readonly failure?: string }>>;
 
 export interface Findings extends Situation {
   readonly plan: Plan;
-  readonly revision: { readonly name: string; readonly collisionCount: number };
+  /** The name of the current revision. */
+  readonly revision: string;
   readonly outcomes: Outcomes;
 }
 
@@ -45,8 +47,8 @@ export function planStatus(findings: Findings, previous: Status | undefined, now
   ];
   return {
     observedGeneration: set.metadata.generation,
-    currentRevision: revision.name,
-    collisionCount: revision.collisionCount,
+    currentRevision: revision,
+    collisionCount: collisionCountOf(findings, previous),
     totalWorkloads: counts.length,
     readyWorkloads: ready,
     updatedWorkloads: counts.filter(({ isUpdated }) => isUpdated).length,
@@ -56,6 +58,13 @@ export function planStatus(findings: Findings, previous: Status | undefined, now
 
 export function listed(names: readonly string[], most = MAX_LISTED): string {
   return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}
+
+/** Read off the name, since the pass that met the collisions may never have written its status. */
+function collisionCountOf({ set, revision }: Findings, previous: Status | undefined): number {
+  const known = previous?.collisionCount ?? 0;
+  if (revision === previous?.currentRevision) return known;
+  return collisionCountsFrom(known).find((count) => revisionNameOf(set, count) === revision) ?? known;
 }
 
 function poolFound(names: readonly string[]): Condition {

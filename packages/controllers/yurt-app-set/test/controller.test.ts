@@ -174,10 +174,14 @@ describe('a running controller', () => {
       expect((await scene.expectPools('b')).map(revisionOf)).toEqual([currentRevision]);
     });
 
-    it('takes the next name when other data has its own', async (test) => {
+    it.for([
+      ['at once', 0],
+      ['after a refused write of the status', 1],
+    ])('takes the next name when other data has its own, and counts that %s', async ([, refusals], test) => {
       const scene = await startScene(rig, 'Deployment', test);
       const metadata = { name: 'web-bf9db5c6', namespace: scene.namespace };
       await client.create(ControllerRevisions, { metadata, revision: 0, data: { other: true } });
+      if (refusals) proxy.respond({ write: true, path: `/${scene.namespace}/yurtappsets` }, { status: 409, times: 1 });
       await scene.create();
       await scene.expectStatus({ currentRevision: 'web-bf9db5c7', collisionCount: 1 });
       expect(numbered(await scene.revisions())).toEqual(['web-bf9db5c6#0', 'web-bf9db5c7#1']);

@@ -163,12 +163,7 @@ describe('a pass', () => {
 
 describe('the status', () => {
   const statusOf = (situation, previous, now, outcomes = {}) => {
-    const findings = {
-      ...situation,
-      plan: planPass(situation),
-      revision: { name: 'now', collisionCount: 0 },
-      outcomes,
-    };
+    const findings = { ...situation, plan: planPass(situation), revision: 'now', outcomes };
     return planStatus(findings, previous, now);
   };
   const told = ({ conditions }) => conditions.map(({ type, status, reason }) => `${type} ${status} ${reason ?? '-'}`);
