@@ -1,14 +1,5 @@
-import { defineResource, type KubeClient, type Stored } from '@yurt/kube';
+import { SubjectAccessReviews, type KubeClient } from '@yurt/kube';
 import type { AdmissionRequest } from './webhook.ts';
-
-type SubjectAccessReview = Stored<{ spec: object; status?: { allowed?: boolean } }>;
-
-export const SubjectAccessReviews = defineResource<SubjectAccessReview>({
-  apiVersion: 'authorization.k8s.io/v1',
-  kind: 'SubjectAccessReview',
-  plural: 'subjectaccessreviews',
-  namespaced: false,
-});
 
 export interface Action {
   readonly verb: string;

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isRecord, keyOf, messageOf, type KubeObject } from '@yurt/kube';
+import { isRecord, keyOf, messageOf, parseJson, type KubeObject } from '@yurt/kube';
 import type { Conversion } from './conversion.ts';
-import { isObject, parseJson, type Envelope } from './review.ts';
+import { isObject, type Envelope } from './review.ts';
 import { Refusal } from './webhook.ts';
 
 const V1 = 'apiextensions.k8s.io/v1';

@@ -1,4 +1,4 @@
-import { isRecord, type KubeObject } from '@yurt/kube';
+import { isRecord, parseJson, type KubeObject } from '@yurt/kube';
 import { Refusal, type AdmissionRequest, type Operation } from './webhook.ts';
 
 const V1 = 'admission.k8s.io/v1';
@@ -83,12 +83,4 @@ function statusOf({ code, reason, message, causes }: Refusal): object {
 
 export function isObject(value: unknown): value is KubeObject {
   return isRecord(value) && isRecord(value.metadata);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import { defineView } from '@yurt/informer';
-import { Leases, type KubeObject } from '@yurt/kube';
+import { identityOf, Leases, type KubeObject } from '@yurt/kube';
 
 export const LEASE_NAMESPACE = 'kube-node-lease';
 
@@ -11,8 +11,5 @@ export interface NodeLease extends KubeObject {
 export const NodeLeases = defineView(Leases, {
   namespace: LEASE_NAMESPACE,
   batchMs: 500,
-  subset: ({ metadata: { name, namespace, uid, resourceVersion }, spec }): NodeLease => ({
-    metadata: { name, namespace, uid, resourceVersion },
-    spec: { renewTime: spec?.renewTime },
-  }),
+  subset: (lease): NodeLease => ({ metadata: identityOf(lease), spec: { renewTime: lease.spec?.renewTime } }),
 });

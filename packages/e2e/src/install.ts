@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { defineResource, ignoreNotFound, ref, type KubeObject } from '@yurt/kube';
+import { ignoreNotFound, ref, SubjectAccessReviews } from '@yurt/kube';
 import { MutatingWebhookConfigurations, ValidatingWebhookConfigurations } from '@yurt/kube';
 import { eventually, installCrds, type ControlPlane, type ServiceAccountRef } from '@yurt/testing';
 import { Balancer } from './balancer.ts';
@@ -29,13 +29,6 @@ export interface Release {
 
 const MAIN_NAMESPACE = 'kube-system';
 const CONFIGURATIONS = [MutatingWebhookConfigurations, ValidatingWebhookConfigurations];
-
-const SubjectAccessReviews = defineResource<KubeObject & { spec: object; status?: { allowed: boolean } }>({
-  apiVersion: 'authorization.k8s.io/v1',
-  kind: 'SubjectAccessReview',
-  plural: 'subjectaccessreviews',
-  namespaced: false,
-});
 
 const releases = new WeakMap<ControlPlane, Map<string, Promise<Release>>>();
 const crdInstalls = new WeakMap<ControlPlane, Promise<void>>();

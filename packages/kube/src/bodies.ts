@@ -1,5 +1,9 @@
-/** Reads a whole body as text, or throws a `RangeError` once it passes `maxBytes`. */
 export async function readText(body: AsyncIterable<Buffer>, maxBytes: number): Promise<string> {
+  return (await readBytes(body, maxBytes)).toString();
+}
+
+/** Reads a whole body, or throws a `RangeError` once it passes `maxBytes`. */
+export async function readBytes(body: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body) {
@@ -7,7 +11,16 @@ export async function readText(body: AsyncIterable<Buffer>, maxBytes: number): P
     if (size > maxBytes) throw new RangeError(`the body is larger than ${maxBytes} bytes`);
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks, size).toString();
+  return Buffer.concat(chunks, size);
+}
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 const NEWLINE = 0x0a;

@@ -1,4 +1,4 @@
-export { readText } from './bodies.ts';
+export { parseJson, readText } from './bodies.ts';
 export * from './canonical-json.ts';
 export * from './client.ts';
 export * from './credentials.ts';

@@ -106,3 +106,10 @@ export const CustomResourceDefinitions = clusterWide<CustomResourceDefinition>(
   'CustomResourceDefinition',
   'customresourcedefinitions',
 );
+
+export type SubjectAccessReview = Stored<{ spec: object; status?: k8s.V1SubjectAccessReviewStatus }>;
+export const SubjectAccessReviews = clusterWide<SubjectAccessReview>(
+  'authorization.k8s.io/v1',
+  'SubjectAccessReview',
+  'subjectaccessreviews',
+);

@@ -44,6 +44,12 @@ export function keyOf({ metadata }: ObjectRef): string {
   return objectKey(metadata.name, metadata.namespace);
 }
 
+/** The least metadata that a cached object has. */
+export function identityOf({ metadata }: KubeObject): KubeObject['metadata'] {
+  const { name, namespace, uid, resourceVersion } = metadata;
+  return { name, namespace, uid, resourceVersion };
+}
+
 export function refOfKey(key: string): ObjectRef {
   const slash = key.indexOf('/');
   return slash < 0 ? ref(key) : ref(key.slice(slash + 1), key.slice(0, slash));

@@ -1,4 +1,4 @@
-import type { KubeObject } from './objects.ts';
+import type { KubeObject, ObjectMeta } from './objects.ts';
 
 export interface Patch {
   readonly contentType: string;
@@ -36,4 +36,17 @@ export const applyPatch = (body: PatchBody): Patch => ({ contentType: 'applicati
 /** Makes a merge or strategic patch fail with a conflict if `read` has changed since it was read. */
 export function ifUnchanged(read: KubeObject, body: PatchBody): PatchBody {
   return { ...body, metadata: { ...body.metadata, resourceVersion: read.metadata.resourceVersion } };
+}
+
+/** Makes a JSON patch fail if `read` was replaced or its spec has changed. Unlike `ifUnchanged`, a new status passes. */
+export function sameSpecTests({ metadata }: { readonly metadata: Partial<ObjectMeta> }): JsonPatchOperation[] {
+  return [
+    { op: 'test', path: '/metadata/uid', value: metadata.uid },
+    { op: 'test', path: '/metadata/generation', value: metadata.generation },
+  ];
+}
+
+/** Where a JSON patch finds an annotation. No valid name holds a `~`. */
+export function annotationPath(name: string): string {
+  return `/metadata/annotations/${name.replaceAll('/', '~1')}`;
 }

@@ -3,6 +3,7 @@ import {
   ApiError,
   formatDuration,
   keyOf,
+  parseJson,
   pathOf,
   Pods,
   readText,
@@ -15,7 +16,7 @@ import {
 import { buildInfo } from '@yurt/runtime';
 import { WebSocket, type ClientOptions } from 'ws';
 import { CliError } from '../errors.ts';
-import { parseJson, V4, V5 } from './protocol.ts';
+import { V4, V5 } from './protocol.ts';
 
 export interface ExecRequest {
   readonly pod: ObjectRef;

@@ -1,4 +1,4 @@
-import { isRecord } from '@yurt/kube';
+import { isRecord, parseJson } from '@yurt/kube';
 import { CliError } from '../errors.ts';
 
 /** Version 5 adds the closing of one channel. Versions before 4 carry no exit code. */
@@ -27,12 +27,4 @@ export function exitCodeOf(text: string): number | undefined {
   throw new CliError(
     typeof status.message === 'string' ? status.message : 'the command failed, and no reason was given',
   );
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
 import { ROLLOUT_ANNOTATIONS } from '@yurt/apis';
 import { acceptFailures, formatState, planRollout, storedState } from '@yurt/daemon-pod-updater';
-import { DaemonSets, isInvalid, jsonPatch, type DaemonSet } from '@yurt/kube';
+import { annotationPath, DaemonSets, isInvalid, jsonPatch, sameSpecTests, type DaemonSet } from '@yurt/kube';
 import { CliError } from '../errors.ts';
 import { counted, print, printable, remark } from '../output.ts';
 import type { Session } from '../session.ts';
@@ -15,7 +15,6 @@ import { readDaemonSet } from './sources.ts';
 const { paused: PAUSED, state: STATE } = ROLLOUT_ANNOTATIONS;
 const MAX_ATTEMPTS = 5;
 
-const pathOf = (annotation: string): string => `/metadata/annotations/${annotation.replaceAll('/', '~1')}`;
 const pauseOf = ({ metadata }: DaemonSet): string | undefined => metadata.annotations?.[PAUSED]?.trim().toLowerCase();
 
 export async function pauseRollout(session: Session, name: string): Promise<void> {
@@ -23,7 +22,11 @@ export async function pauseRollout(session: Session, name: string): Promise<void
   requireManaged(daemonSet);
   if (pauseOf(daemonSet) === 'true') return print(`daemonset.apps/${name} is already paused`);
   // A pause is safe whatever has changed meanwhile, so it has no guard to fail.
-  await session.client.patch(DaemonSets, daemonSet, jsonPatch([{ op: 'add', path: pathOf(PAUSED), value: 'true' }]));
+  await session.client.patch(
+    DaemonSets,
+    daemonSet,
+    jsonPatch([{ op: 'add', path: annotationPath(PAUSED), value: 'true' }]),
+  );
   print(`daemonset.apps/${name} paused`);
 }
 
@@ -86,14 +89,13 @@ export async function resumeRollout(session: Session, name: string): Promise<voi
 
 async function write({ client }: Session, daemonSet: DaemonSet, { liftsPause, state }: Resumption): Promise<void> {
   if (!liftsPause && state === undefined) return;
-  const { uid, generation, annotations } = daemonSet.metadata;
-  // Not the resource version, which changes with the status all through a rollout. Null stands for a missing value.
+  const { annotations } = daemonSet.metadata;
+  // Null stands for a missing value.
   const patch = jsonPatch([
-    { op: 'test', path: '/metadata/uid', value: uid },
-    { op: 'test', path: '/metadata/generation', value: generation },
-    { op: 'test', path: pathOf(STATE), value: annotations?.[STATE] ?? null },
-    ...(liftsPause ? [{ op: 'remove', path: pathOf(PAUSED) } as const] : []),
-    ...(state === undefined ? [] : [{ op: 'add', path: pathOf(STATE), value: state } as const]),
+    ...sameSpecTests(daemonSet),
+    { op: 'test', path: annotationPath(STATE), value: annotations?.[STATE] ?? null },
+    ...(liftsPause ? [{ op: 'remove', path: annotationPath(PAUSED) } as const] : []),
+    ...(state === undefined ? [] : [{ op: 'add', path: annotationPath(STATE), value: state } as const]),
   ]);
   await client.patch(DaemonSets, daemonSet, patch);
 }

@@ -1,4 +1,4 @@
-import { isInvalid, jsonPatch } from '@yurt/kube';
+import { isInvalid, jsonPatch, sameSpecTests } from '@yurt/kube';
 import { CliError } from '../errors.ts';
 import { dryRunSuffix, type DryRun } from '../flags.ts';
 import { print, printData, remark, type OutputFormat } from '../output.ts';
@@ -54,12 +54,7 @@ export async function replaceTemplate<Owner extends Specified>(
   { template, dryRun }: { readonly template: unknown; readonly dryRun: boolean },
 ): Promise<Owner> {
   const { name, uid, generation } = owner.metadata;
-  // Not the resource version, which changes with the status all through a rollout.
-  const patch = jsonPatch([
-    { op: 'test', path: '/metadata/uid', value: uid },
-    { op: 'test', path: '/metadata/generation', value: generation },
-    { op: 'replace', path: `/spec/${field}`, value: template },
-  ]);
+  const patch = jsonPatch([...sameSpecTests(owner), { op: 'replace', path: `/spec/${field}`, value: template }]);
   try {
     return await session.client.patch(resource, owner, patch, { dryRun });
   } catch (cause) {

@@ -1,5 +1,5 @@
 import { MAX_UNAVAILABLE_ANNOTATION, ROLLOUT_ANNOTATIONS, UPDATE_STRATEGY_ANNOTATION } from '@yurt/apis';
-import type { DaemonSet, JsonPatchOperation } from '@yurt/kube';
+import { annotationPath, sameSpecTests, type DaemonSet, type JsonPatchOperation } from '@yurt/kube';
 
 const ANNOTATIONS = [UPDATE_STRATEGY_ANNOTATION, MAX_UNAVAILABLE_ANNOTATION, ...Object.values(ROLLOUT_ANNOTATIONS)];
 
@@ -14,16 +14,13 @@ export function sameIntent({ metadata: a }: DaemonSet, { metadata: b }: DaemonSe
 }
 
 /** The same check, for the API server to make. A resource version would not do: a rollout's status never rests. */
-export function intentTests({ metadata }: DaemonSet): JsonPatchOperation[] {
-  // Null matches a missing field.
-  const test = (path: string, value: unknown = null): JsonPatchOperation => ({ op: 'test', path, value });
+export function intentTests(daemonSet: DaemonSet): JsonPatchOperation[] {
+  const { annotations } = daemonSet.metadata;
   return [
-    test('/metadata/uid', metadata.uid),
-    test('/metadata/generation', metadata.generation),
-    ...ANNOTATIONS.map((name) => test(annotationPath(name), metadata.annotations?.[name])),
+    ...sameSpecTests(daemonSet),
+    // Null matches a missing field.
+    ...ANNOTATIONS.map(
+      (name) => ({ op: 'test', path: annotationPath(name), value: annotations?.[name] ?? null }) as const,
+    ),
   ];
-}
-
-export function annotationPath(name: string): string {
-  return `/metadata/annotations/${name.replaceAll('/', '~1')}`;
 }

@@ -1,5 +1,6 @@
 import { ROLLOUT_ANNOTATIONS } from '@yurt/apis';
 import {
+  annotationPath,
   ApiError,
   DaemonSets,
   jsonPatch,
@@ -9,7 +10,7 @@ import {
   type KubeClient,
 } from '@yurt/kube';
 import { StaleCacheError, type CacheReader } from '@yurt/runtime';
-import { annotationPath, intentTests, sameIntent } from './intent.ts';
+import { intentTests, sameIntent } from './intent.ts';
 import { formatState, storedState, type RolloutState } from './rules/state.ts';
 
 /** One guarded write to a DaemonSet. */

@@ -1,6 +1,6 @@
 import type { CachedPod } from '@yurt/apis';
 import { defineView } from '@yurt/informer';
-import { controllerOf, isTerminating, Jobs, Pods, type KubeObject, type OwnerReference } from '@yurt/kube';
+import { controllerOf, identityOf, isTerminating, Jobs, Pods, type KubeObject, type OwnerReference } from '@yurt/kube';
 import { PULL_LABEL } from './pull-job.ts';
 
 interface Owned extends KubeObject {
@@ -38,15 +38,15 @@ function pullStatusOf({ imageID, state }: PullStatus): PullStatus {
   return { state: { waiting: { reason, message: message?.slice(0, MAX_MESSAGE) } } };
 }
 
-function identityOf({ metadata }: Owned): Owned['metadata'] {
-  const { name, namespace, uid, resourceVersion, deletionTimestamp, ownerReferences } = metadata;
-  return { name, namespace, uid, resourceVersion, deletionTimestamp, ownerReferences };
+function ownedMetadataOf({ metadata }: Owned): Owned['metadata'] {
+  const { deletionTimestamp, ownerReferences } = metadata;
+  return { ...identityOf({ metadata }), deletionTimestamp, ownerReferences };
 }
 
 export const PullJobs = defineView(Jobs, {
   labelSelector: PULL_LABEL,
   subset: (job): PullJob => ({
-    metadata: identityOf(job),
+    metadata: ownedMetadataOf(job),
     status: {
       succeeded: job.status?.succeeded,
       conditions: job.status?.conditions?.map(({ type, status }) => ({ type, status })),
@@ -58,7 +58,7 @@ export const PullJobs = defineView(Jobs, {
 export const PullPods = defineView(Pods, {
   labelSelector: PULL_LABEL,
   subset: (pod): PullPod => ({
-    metadata: identityOf(pod),
+    metadata: ownedMetadataOf(pod),
     status: { containerStatuses: pod.status?.containerStatuses?.map(pullStatusOf) },
   }),
 });

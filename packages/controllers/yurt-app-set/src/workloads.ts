@@ -1,6 +1,14 @@
 import { pick, share, YurtAppSets } from '@yurt/apis';
 import { defineView, type View } from '@yurt/informer';
-import { controllerOf, Deployments, StatefulSets, type KubeObject, type Resource, type StringMap } from '@yurt/kube';
+import {
+  controllerOf,
+  Deployments,
+  identityOf,
+  StatefulSets,
+  type KubeObject,
+  type Resource,
+  type StringMap,
+} from '@yurt/kube';
 import { POOL_LABEL, REVISION_LABEL, SET_LABEL, TWEAKS_ANNOTATION } from './names.ts';
 import type { Claimable } from './ownership.ts';
 import type { Workload } from './render/index.ts';
@@ -21,16 +29,12 @@ export function setNamesOf(object: Claimable): string[] {
 }
 
 export function subsetOf(workload: Workload): CachedWorkload {
-  const { name, namespace, uid, resourceVersion, labels, annotations, ownerReferences, deletionTimestamp } =
-    workload.metadata;
-  if (setNamesOf(workload).length === 0) return { metadata: { name, namespace, uid, resourceVersion } };
+  const { labels, annotations, ownerReferences, deletionTimestamp } = workload.metadata;
+  if (setNamesOf(workload).length === 0) return { metadata: identityOf(workload) };
   const { replicas, readyReplicas, updatedReplicas } = workload.status ?? {};
   return {
     metadata: {
-      name,
-      namespace,
-      uid,
-      resourceVersion,
+      ...identityOf(workload),
       deletionTimestamp,
       labels: pick(labels, [SET_LABEL, POOL_LABEL, REVISION_LABEL]),
       annotations: share(pick(annotations, [TWEAKS_ANNOTATION])),

@@ -1,5 +1,5 @@
 import { defineView } from '@yurt/informer';
-import { ConfigMaps, type KubeObject, type StringMap } from '@yurt/kube';
+import { ConfigMaps, identityOf, type KubeObject, type StringMap } from '@yurt/kube';
 import { HASH_ANNOTATION, hashOn } from './names.ts';
 
 export interface ConfigMapStamp extends KubeObject {
@@ -9,14 +9,10 @@ export interface ConfigMapStamp extends KubeObject {
 /** Ours have no label to select by, so all come along. Other people's may be large, and no data is kept. */
 export const ConfigMapStamps = defineView(ConfigMaps, {
   subset: (configMap): ConfigMapStamp => {
-    const { name, namespace, uid, resourceVersion } = configMap.metadata;
     const hash = hashOn(configMap);
     return {
       metadata: {
-        name,
-        namespace,
-        uid,
-        resourceVersion,
+        ...identityOf(configMap),
         ...(hash !== undefined && { annotations: { [HASH_ANNOTATION]: hash } }),
       },
     };

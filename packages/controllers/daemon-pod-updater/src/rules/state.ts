@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { ROLLOUT_ANNOTATIONS } from '@yurt/apis';
-import { canonicalJson, isRecord, toTime, type DaemonSet } from '@yurt/kube';
+import { canonicalJson, isRecord, parseJson, toTime, type DaemonSet } from '@yurt/kube';
 import { templateKey } from '@yurt/revisions';
 import type { NodeVerdict } from '../survey.ts';
 
@@ -34,7 +34,8 @@ export function formatState(state: RolloutState): string {
 
 /** Undefined if it is missing or unreadable. Fields that a later release added are passed over. */
 export function storedState({ metadata }: DaemonSet): RolloutState | undefined {
-  const root = parseJson(metadata.annotations?.[ROLLOUT_ANNOTATIONS.state] ?? '');
+  const text = metadata.annotations?.[ROLLOUT_ANNOTATIONS.state] ?? '';
+  const root = text.length > MAX_LENGTH ? undefined : parseJson(text);
   if (!isRecord(root)) return undefined;
   const { template, began, waves, halted, accepted, completed, lastCompleted, rollback } = root;
   const isValid =
@@ -66,12 +67,4 @@ export function presentState(daemonSet: DaemonSet, nodes: readonly NodeVerdict[]
     return createdAt < earliest ? createdAt : earliest;
   }, now);
   return { template, began: toTime(began), waves: 1 };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return text.length > MAX_LENGTH ? undefined : JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

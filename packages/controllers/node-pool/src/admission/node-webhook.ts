@@ -1,4 +1,4 @@
-import { defineWebhook, invalid, Refusal, type WebhookContext, SubjectAccessReviews } from '@yurt/admission';
+import { defineWebhook, invalid, Refusal, type WebhookContext } from '@yurt/admission';
 import {
   DESIRED_NODE_POOL_LABEL,
   HOST_NETWORK_LABEL,
@@ -7,7 +7,7 @@ import {
   poolOf,
   type NodePool,
 } from '@yurt/apis';
-import { ignoreNotFound, labelValueProblem, Nodes } from '@yurt/kube';
+import { ignoreNotFound, labelValueProblem, Nodes, SubjectAccessReviews } from '@yurt/kube';
 import { allow, read } from '@yurt/runtime';
 import { isClusterAdministrator } from './administrators.ts';
 import { EDGE_LABEL_ERROR, membershipErrors, needsAdministrator, recordErrors } from './node-rules.ts';

@@ -1,7 +1,7 @@
-import { defineWebhook, forbidden, invalid, isAllowed, SubjectAccessReviews } from '@yurt/admission';
+import { defineWebhook, forbidden, invalid, isAllowed } from '@yurt/admission';
 import type { AdmissionRequest, WebhookContext } from '@yurt/admission';
 import { YurtAppSets, type YurtAppSet } from '@yurt/apis';
-import { Deployments, StatefulSets } from '@yurt/kube';
+import { Deployments, StatefulSets, SubjectAccessReviews } from '@yurt/kube';
 import { allow } from '@yurt/runtime';
 import { CARRIED_ANNOTATION } from '../conversion-annotation.ts';
 import { CONTROLLER_NAME } from '../names.ts';
