@@ -15,6 +15,7 @@ catalog:
   '@kubernetes/client-node': ^2.0.2
   '@peculiar/x509': ^3.1.0
   fast-check: ^4.3.0
+  pbf: ^5.2.1
   p-queue: ^10.0.0
   pino: ^10.4.0
   prom-client: ^15.1.3

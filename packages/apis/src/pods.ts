@@ -19,6 +19,7 @@ import {
   STATIC_POD_HASH_ANNOTATION,
 } from './names.ts';
 import { pick } from './pick.ts';
+import { POD_FIELDS } from './pod-fields.ts';
 import { share } from './share.ts';
 
 /** The fields of a pod that some controller reads, in wire shape. A whole `Pod` is one too. Never write it back. */
@@ -71,6 +72,7 @@ const CONDITIONS: ReadonlySet<string> = new Set([
 
 export const CachedPods = defineView(Pods, {
   listFromWatchCache: true,
+  protobuf: POD_FIELDS,
   subset: ({ metadata, spec, status }): CachedPod => ({
     metadata: {
       name: metadata.name,

@@ -1,4 +1,5 @@
 import type { KubeObject, Resource, Scope } from '@yurt/kube';
+import type { Message } from '@yurt/kube/protobuf';
 
 /** Economies for a kind with many objects, or many changes. */
 export interface Economies {
@@ -6,6 +7,8 @@ export interface Economies {
   readonly batchMs?: number;
   /** Lists come from the API server's watch cache, as changes do anyway, instead of from etcd. */
   readonly listFromWatchCache?: boolean;
+  /** Lists come as protobuf, of which only these fields are read. They must cover all that the subset reads. */
+  readonly protobuf?: Message<KubeObject>;
 }
 
 /** The part of a resource that is cached: which objects, and which of their fields. */

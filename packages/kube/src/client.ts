@@ -3,6 +3,7 @@ import { ApiError, ignoreNotFound } from './errors.ts';
 import { Exchange, type ApiRequest, type ClientOptions } from './exchange.ts';
 import { isRecord, objectKey, type Draft, type KubeObject, type ObjectRef } from './objects.ts';
 import type { Patch } from './patches.ts';
+import { UnknownFieldError, type Message } from './protobuf/codecs.ts';
 import { pathOf, resourceName, type Location, type Resource } from './resource.ts';
 import type { Transport } from './transport.ts';
 
@@ -17,6 +18,11 @@ export interface ListOptions extends Scope {
   readonly pageSize?: number;
   /** Any state from this resource version on will do, so the server may answer from its watch cache instead of etcd. */
   readonly notOlderThan?: string;
+}
+
+export interface MapOptions extends ListOptions {
+  /** The only fields that are needed. Where the server has protobuf for the kind, the others are never decoded. */
+  readonly protobuf?: Message<KubeObject>;
 }
 
 export interface Page<T> {
@@ -96,30 +102,28 @@ export class KubeClient {
   /** Like `listPages`, but keeps only what `map` makes of each object as it arrives. */
   async *mapPages<T extends KubeObject, Kept>(
     resource: Resource<T>,
-    options: ListOptions,
+    options: MapOptions,
     map: (item: T) => Kept,
   ): AsyncGenerator<Page<Kept>> {
     const { namespace, labelSelector, fieldSelector, notOlderThan, pageSize = 500 } = options;
-    const where = target('list', resource, { namespace });
-    const malformed = (): Error => this.#transport.failure(where.operation, 'the body is not a list');
     const start = notOlderThan && { resourceVersion: notOlderThan, resourceVersionMatch: 'NotOlderThan' };
+    let { protobuf } = options;
     let next: string | undefined;
     do {
-      const items: Kept[] = [];
-      const frame = await new Exchange(this.#transport, this.#options, {
+      const request: ApiRequest = {
         method: 'GET',
-        ...where,
+        ...target('list', resource, { namespace }),
         query: { labelSelector, fieldSelector, limit: pageSize, ...(next ? { continue: next } : start) },
         unpaced: next !== undefined,
-      }).jsonList((item) => {
-        if (!hasMetadata(item)) throw malformed();
-        // The server leaves the type off the items of built-in lists, but not off watched or single objects.
-        Object.assign(item, { apiVersion: resource.apiVersion, kind: resource.kind });
-        items.push(map(item as unknown as T));
+      };
+      const { items, metadata } = await this.#page(resource, request, map, protobuf).catch((error: unknown) => {
+        if (!(error instanceof UnknownFieldError)) throw error;
+        // JSON names its fields, so it carries those that we do not know.
+        protobuf = undefined;
+        return this.#page(resource, request, map);
       });
-      if (!isFrame(frame, items.length)) throw malformed();
-      yield { items, resourceVersion: frame.metadata.resourceVersion };
-      next = frame.metadata.continue;
+      yield { items, resourceVersion: metadata.resourceVersion };
+      next = metadata.continue;
     } while (next);
   }
 
@@ -200,6 +204,23 @@ export class KubeClient {
     return (await new Exchange(this.#transport, this.#options, request).json()) as Result;
   }
 
+  async #page<T extends KubeObject, Kept>(
+    { apiVersion, kind }: Resource<T>,
+    request: ApiRequest,
+    map: (item: T) => Kept,
+    protobuf?: Message<KubeObject>,
+  ): Promise<{ readonly items: Kept[]; readonly metadata: ListMeta }> {
+    const malformed = (): Error => this.#transport.failure(request.operation, 'the body is not a list');
+    const items: Kept[] = [];
+    const metadata = await new Exchange(this.#transport, this.#options, request).list((item) => {
+      if (!hasMetadata(item)) throw malformed();
+      // The server leaves the type off the items of built-in lists, but not off watched or single objects.
+      items.push(map(Object.assign(item, { apiVersion, kind }) as unknown as T));
+    }, protobuf);
+    if (!isListMeta(metadata)) throw malformed();
+    return { items, metadata };
+  }
+
   #write<Result>(request: ApiRequest, body: object, options: PatchOptions): Promise<Result> {
     const { dryRun, force, serialize = JSON.stringify } = options;
     const query = { fieldManager: this.#options.fieldManager, dryRun: dryRun ? 'All' : undefined, force };
@@ -207,19 +228,17 @@ export class KubeClient {
   }
 }
 
-/** A list without its items. */
-interface ListFrame {
-  readonly metadata: { readonly resourceVersion: string; readonly continue?: string };
+interface ListMeta {
+  readonly resourceVersion: string;
+  readonly continue?: string;
 }
 
 function hasMetadata(value: unknown): value is Record<string, unknown> & { metadata: Record<string, unknown> } {
   return isRecord(value) && isRecord(value.metadata);
 }
 
-function isFrame(body: unknown, objects: number): body is ListFrame {
-  if (!hasMetadata(body) || !body.metadata.resourceVersion) return false;
-  const items = body.items ?? [];
-  return Array.isArray(items) && items.length === objects;
+function isListMeta(value: unknown): value is ListMeta {
+  return isRecord(value) && Boolean(value.resourceVersion);
 }
 
 function typed({ apiVersion, kind }: Resource, object: object): object {

@@ -1,7 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import { LineSplitter, readText } from './bodies.ts';
+import { LineSplitter, parseJson, readBytes, readText } from './bodies.ts';
 import { ApiError, type Operation } from './errors.ts';
-import { ItemSplitter } from './item-splitter.ts';
+import { jsonList, protobufList } from './list-readers.ts';
+import type { Message } from './protobuf/codecs.ts';
+import { decodeStatus, PROTOBUF } from './protobuf/envelope.ts';
 import { sleep } from './timers.ts';
 import type { TokenBucket } from './token-bucket.ts';
 import type { HttpResponse, Transport } from './transport.ts';
@@ -31,6 +33,7 @@ export interface ApiRequest {
   readonly batchMs?: number;
 }
 
+const JSON_TYPE = 'application/json';
 const DEFAULT_TIMEOUT_MS = 30_000;
 const MAX_BODY_BYTES = 256 * 1024 * 1024;
 const MAX_ERROR_BYTES = 4 * 1024 * 1024;
@@ -58,20 +61,20 @@ export class Exchange {
     }
   }
 
-  /** Hands over each item of a list as it arrives, and gives what is left of the list. */
-  async jsonList(onItem: (item: unknown) => void): Promise<unknown> {
-    const { body } = await this.#succeed(false);
-    const splitter = new ItemSplitter(MAX_EVENT_BYTES);
+  /** Hands over each item of a list as it arrives, and gives the list's metadata, if it is a whole list. */
+  async list(onItem: (item: unknown) => void, fields?: Message<unknown>): Promise<unknown> {
+    const response = await this.#succeed(false, fields ? `${PROTOBUF}, ${JSON_TYPE}` : JSON_TYPE);
+    const reader = fields && isProtobuf(response) ? protobufList(fields, MAX_EVENT_BYTES) : jsonList(MAX_EVENT_BYTES);
     let size = 0;
     try {
-      for await (const chunk of body) {
+      for await (const chunk of response.body) {
         if ((size += chunk.length) > MAX_BODY_BYTES)
           throw new RangeError(`the body is larger than ${MAX_BODY_BYTES} bytes`);
-        for (const item of splitter.push(chunk)) onItem(JSON.parse(item));
+        reader.push(chunk, onItem);
         // One turn of the event loop can otherwise deliver megabytes, while renewals and webhooks wait.
         await setImmediate();
       }
-      return JSON.parse(splitter.frame);
+      return reader.end();
     } catch (error) {
       throw this.#ifMalformed(error);
     }
@@ -89,12 +92,12 @@ export class Exchange {
     }
   }
 
-  async #succeed(longLived: boolean): Promise<HttpResponse> {
-    const { operation, method, path, query, body, contentType = 'application/json', unpaced, batchMs } = this.#request;
+  async #succeed(longLived: boolean, accept = JSON_TYPE): Promise<HttpResponse> {
+    const { operation, method, path, query, body, contentType = JSON_TYPE, unpaced, batchMs } = this.#request;
     const { userAgent = 'yurt-manager', limiter, signal, fence } = this.#options;
     const timeoutMs = this.#request.timeoutMs ?? this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     const headers = {
-      Accept: 'application/json',
+      Accept: accept,
       'User-Agent': userAgent,
       ...(body && { 'Content-Type': contentType }),
     };
@@ -152,11 +155,17 @@ function retryAfterMs({ headers }: HttpResponse): number {
 }
 
 // The status code already tells the outcome, so a body that fails to arrive or to parse only costs detail.
-async function statusOf({ body }: HttpResponse): Promise<unknown> {
-  const text = await readText(body, MAX_ERROR_BYTES).catch(() => '');
+async function statusOf(response: HttpResponse): Promise<unknown> {
   try {
-    return JSON.parse(text);
+    const body = await readBytes(response.body, MAX_ERROR_BYTES);
+    if (isProtobuf(response)) return decodeStatus(body);
+    const text = body.toString();
+    return parseJson(text) ?? text.slice(0, 200);
   } catch {
-    return text.slice(0, 200);
+    return '';
   }
+}
+
+function isProtobuf({ headers }: HttpResponse): boolean {
+  return headers['content-type']?.startsWith(PROTOBUF) ?? false;
 }
