@@ -1,5 +1,6 @@
 import {
   conditionOf,
+  isAlreadyExists,
   isNotFound,
   Leases,
   mergePatch,
@@ -102,9 +103,13 @@ export class Kubelet {
   async #createLease(client: KubeClient): Promise<void> {
     if (!this.node) return;
     const owner = { apiVersion: 'v1', kind: 'Node', name: this.name, uid: this.node.metadata.uid };
-    await client.create(Leases, {
+    const lease = {
       metadata: { name: this.name, namespace: LEASE_NAMESPACE, ownerReferences: [owner] },
       spec: { holderIdentity: this.name, leaseDurationSeconds: 40, renewTime: toMicroTime(Date.now()) },
+    };
+    await client.create(Leases, lease).catch((error: unknown) => {
+      // The first renewal can overtake the registration.
+      if (!isAlreadyExists(error)) throw error;
     });
   }
 
