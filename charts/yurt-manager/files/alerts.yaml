@@ -26,6 +26,15 @@ groups:
           summary: A yurt-manager cache does not follow the API server.
           description: The cache of {{ $labels.resource }} on {{ $labels.instance }} is stale, so the controllers that read it wait.
 
+      - alert: YurtManagerResourceMissing
+        expr: max by (resource) (yurt_resource_missing{job="yurt-manager"}) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: A yurt-manager controller waits for a CRD.
+          description: The API server does not serve {{ $labels.resource }}, so the controllers that need it do not run.
+
       # Retries back off to 1000 s, so a shorter window would lose sight of an object that always fails.
       # `for` outlasts the window, so that a single failure never fires.
       - alert: YurtManagerReconcileErrors

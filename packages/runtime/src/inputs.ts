@@ -59,6 +59,10 @@ export class Inputs implements CacheReader {
     return [...new Set(names)];
   }
 
+  get required(): Informer<KubeObject>[] {
+    return this.#inputs.flatMap(({ source, optional }) => (optional ? [] : [this.informer(source)]));
+  }
+
   /** The resources whose first list has yet to arrive. */
   get unsynced(): string[] {
     return [...this.#informers].flatMap(([source, { state }]) => (state === 'syncing' ? [nameOf(source)] : []));

@@ -56,7 +56,11 @@ export class Runner {
         this.#background.add(owned);
       },
     };
-    this.#meter = metrics.register(controller.name, concurrency, () => this.#queue);
+    this.#meter = metrics.register(controller.name, {
+      workers: concurrency,
+      queue: () => this.#queue,
+      required: inputs.required,
+    });
     this.#queue = new WorkQueue({ concurrency, observer: this.#meter, work: (key) => this.#work(key) });
   }
 

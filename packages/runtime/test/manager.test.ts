@@ -166,7 +166,7 @@ describe.concurrent('a controller', () => {
     const Toys = defineResource({ apiVersion: 'example.com/v1', kind: 'Toy', plural: 'toys', namespaced: false });
     await create('a');
     const runs: unknown[] = [];
-    const { logs } = await start([
+    const { logs, registry } = await start([
       { name: 'needs', reads: [read(Toys)], reconcile: async () => void runs.push('needs') },
       {
         name: 'likes',
@@ -176,6 +176,10 @@ describe.concurrent('a controller', () => {
     ]);
     await eventually(() => expect(runs).toEqual([0]));
     expect(logs).toContainEqual(expect.objectContaining({ controller: 'needs', resources: ['toys.example.com'] }));
+    expect((await registry.metrics()).match(/^yurt_resource_missing.*/gm)).toEqual([
+      'yurt_resource_missing{resource="configmaps"} 0',
+      'yurt_resource_missing{resource="toys.example.com"} 1',
+    ]);
   });
 });
 

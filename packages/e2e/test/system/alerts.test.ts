@@ -19,6 +19,7 @@ const replica = (instance, up, leading) => [
   ...(leading ? [series('leader_election_master_status', leading, { instance })] : []),
 ];
 const cache = (values) => [series('yurt_cache_fresh', values, { resource: 'pods' })];
+const missing = (values) => [series('yurt_resource_missing', values, { resource: 'toys' })];
 const reconciles = (failed, succeeded) => [
   series('controller_runtime_reconcile_errors_total', failed, { controller: 'c' }),
   series('controller_runtime_reconcile_total', failed, { controller: 'c', result: 'error' }),
@@ -63,6 +64,12 @@ const CASES = {
     description: 'The cache of pods on a is stale, so the controllers that read it wait.',
     fires: { 'a cache stays stale': [6, cache('1 0x9')] },
     quiet: { 'a cache recovers': cache('1 0 0 0 1x60') },
+  },
+  YurtManagerResourceMissing: {
+    labels: { resource: 'toys' },
+    description: 'The API server does not serve toys, so the controllers that need it do not run.',
+    fires: { 'a CRD stays missing': [10, missing('1x20')] },
+    quiet: { 'a CRD is applied late': missing('1x5 0x60') },
   },
   YurtManagerReconcileErrors: {
     labels: { controller: 'c' },

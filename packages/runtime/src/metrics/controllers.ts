@@ -1,3 +1,5 @@
+import type { InformerStatus } from '@yurt/informer';
+import { resourceName } from '@yurt/kube';
 import type { WorkQueue } from '@yurt/workqueue';
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 
@@ -24,9 +26,16 @@ export interface ControllerMeter {
   panicked(): void;
 }
 
-/** controller-runtime's metrics, under its names. */
+/** What is read of one controller at each scrape. */
+export interface ControllerState {
+  readonly workers: number;
+  readonly queue: () => WorkQueue;
+  readonly required: readonly InformerStatus[];
+}
+
+/** Each controller's metrics, under controller-runtime's names where it has one. */
 export class ControllerMetrics {
-  readonly #queues = new Map<string, { readonly workers: number; readonly queue: () => WorkQueue }>();
+  readonly #states = new Map<string, ControllerState>();
   readonly #meter: (controller: string) => ControllerMeter;
 
   constructor(registry: Registry) {
@@ -37,7 +46,7 @@ export class ControllerMetrics {
       new Counter({ name, help, labelNames, registers });
     const histogram = (name: string, help: string, labelNames: string[], buckets: number[]): Histogram =>
       new Histogram({ name, help, labelNames, buckets, registers });
-    const queues = this.#queues;
+    const states = this.#states;
     const gauge = (
       name: string,
       help: string,
@@ -50,7 +59,7 @@ export class ControllerMetrics {
         labelNames,
         registers,
         collect() {
-          for (const [controller, { queue, workers }] of queues) {
+          for (const [controller, { queue, workers }] of states) {
             this.labels(...labelNames.map(() => controller)).set(measure(queue(), workers));
           }
         },
@@ -78,6 +87,17 @@ export class ControllerMetrics {
       ofQueue,
       (queue) => Math.max(0, ...queue.runningForMs()) / 1000,
     );
+    new Gauge({
+      name: 'yurt_resource_missing',
+      help: '1 while a resource that a controller needs is not served, as when its CRD is missing.',
+      labelNames: ['resource'],
+      registers,
+      collect() {
+        for (const { view, state } of [...states.values()].flatMap(({ required }) => required)) {
+          this.set({ resource: resourceName(view.resource) }, Number(state === 'absent'));
+        }
+      },
+    });
     const total = counter('controller_runtime_reconcile_total', 'Reconciles, by result.', ['controller', 'result']);
     const errors = counter('controller_runtime_reconcile_errors_total', 'Reconciles that failed.', ofController);
     const terminal = counter(
@@ -130,9 +150,9 @@ export class ControllerMetrics {
     };
   }
 
-  /** Starts a controller's series at zero. `queue` is read at each scrape. */
-  register(controller: string, workers: number, queue: () => WorkQueue): ControllerMeter {
-    this.#queues.set(controller, { workers, queue });
+  /** Starts a controller's series at zero. */
+  register(controller: string, state: ControllerState): ControllerMeter {
+    this.#states.set(controller, state);
     return this.#meter(controller);
   }
 }
