@@ -54,6 +54,7 @@ const update = (operationId: string): object =>
 const STATES: Record<OtaState, string> = {
   unmanaged: 'nothing offers it updates',
   current: 'up to date',
+  held: 'an update exists, but is not offered yet',
   available: 'an update is offered',
   downloading: "the update's images are being fetched",
   downloaded: "the update's images are on the node",

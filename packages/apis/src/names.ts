@@ -24,6 +24,8 @@ export const PRE_PULLED = 'yurt-manager/PrePulled';
 /** On a pod in OTA mode: whether a newer template is waiting, and whether its images are on the node. */
 export const POD_NEED_UPGRADE = 'PodNeedUpgrade';
 export const POD_IMAGE_READY = 'PodImageReady';
+/** The reason of `PodNeedUpgrade=False` on a pod that is outdated all the same. */
+export const UPDATE_WITHHELD = 'Withheld';
 export const OTA_CONDITIONS: readonly string[] = [POD_NEED_UPGRADE, POD_IMAGE_READY];
 
 /** On a Node: `true` if it is at the edge rather than in the cloud, and the pool that it belongs to. */

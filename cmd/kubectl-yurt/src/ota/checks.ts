@@ -2,6 +2,8 @@ import { hasOutageTaint, isNodeReady, type CachedNode, type CachedPod } from '@y
 import { judgeUpdate, otaStateOf, type Objection, type OtaState } from '@yurt/ota';
 import { nodeOf } from './selection.ts';
 
+export const HELD_BACK = 'held back by a pause, a wave or a halt; see kubectl yurt rollout status';
+
 const IMAGE_PROBLEMS: Partial<Record<OtaState, string>> = {
   downloading: 'its images are still downloading',
   'download-failed': 'the download of its images failed; download them again on the node',
@@ -35,7 +37,7 @@ function inPlainWords({ reason, message }: Objection, pod: CachedPod): string {
     case 'terminating':
       return 'it is already being replaced';
     case 'no-update':
-      return 'no update is on offer';
+      return isHeld(pod) ? `it is ${HELD_BACK}` : 'no update is on offer';
     case 'image-not-ready':
       return IMAGE_PROBLEMS[otaStateOf(pod)] ?? message;
     case 'no-owner':
@@ -48,5 +50,9 @@ function inPlainWords({ reason, message }: Objection, pod: CachedPod): string {
 
 /** Whether an update waits for this pod, be it ready to start or not. */
 export function hasOffer(pod: CachedPod): boolean {
-  return !['unmanaged', 'current', 'updating'].includes(otaStateOf(pod));
+  return !['unmanaged', 'current', 'held', 'updating'].includes(otaStateOf(pod));
+}
+
+export function isHeld(pod: CachedPod): boolean {
+  return otaStateOf(pod) === 'held';
 }

@@ -5,8 +5,7 @@ import { hashOf } from '@yurt/revisions';
 import { CliError } from '../errors.ts';
 import { formatTable, print, printData, remark, type Column, type OutputFormat } from '../output.ts';
 import type { Session } from '../session.ts';
-import { hasOffer, isReachable, refusalOf } from './checks.ts';
-import { findHeld, HELD_BACK } from './held.ts';
+import { hasOffer, HELD_BACK, isHeld, isReachable, refusalOf } from './checks.ts';
 import { nodeOf, select, type Selection } from './selection.ts';
 
 export interface OfferRow {
@@ -15,7 +14,7 @@ export interface OfferRow {
   readonly node: string;
   readonly online: boolean;
   readonly owner?: string;
-  readonly state: OtaState | 'held';
+  readonly state: OtaState;
   /** The hashes of the revisions. */
   readonly running?: string;
   readonly offered?: string;
@@ -35,7 +34,7 @@ const COLUMNS: readonly Column<OfferRow>[] = [
   { title: 'REFUSAL', wide: true, cell: ({ refusal }) => refusal },
 ];
 
-export function offerRow(pod: CachedPod, node: CachedNode | undefined, isHeld = false): OfferRow {
+export function offerRow(pod: CachedPod, node: CachedNode | undefined): OfferRow {
   const owner = controllerOf(pod);
   return {
     namespace: pod.metadata.namespace,
@@ -43,9 +42,9 @@ export function offerRow(pod: CachedPod, node: CachedNode | undefined, isHeld = 
     node: nodeOf(pod),
     online: isReachable(node),
     owner: owner?.kind === 'Node' ? 'static' : owner && `${owner.kind.toLowerCase()}/${owner.name}`,
-    state: isHeld ? 'held' : otaStateOf(pod),
+    state: otaStateOf(pod),
     running: hashOf(pod),
-    ...(isHeld && { refusal: HELD_BACK }),
+    ...(isHeld(pod) && { refusal: HELD_BACK }),
     ...(hasOffer(pod) && { offered: tokenOf(pod, POD_NEED_UPGRADE) || undefined, refusal: refusalOf(pod, node) }),
   };
 }
@@ -53,8 +52,7 @@ export function offerRow(pod: CachedPod, node: CachedNode | undefined, isHeld = 
 export async function listOffers(session: Session, selection: Selection, output: OutputFormat): Promise<void> {
   const { pods, nodes, missing } = await select(session, selection);
   const { allNamespaces } = selection;
-  const held = await findHeld(session.client, pods);
-  const rows = pods.map((pod) => offerRow(pod, nodes.get(nodeOf(pod)), held.has(pod)));
+  const rows = pods.map((pod) => offerRow(pod, nodes.get(nodeOf(pod))));
   if (!printData({ items: rows }, output)) {
     if (rows.length > 0) print(formatTable(rows, allNamespaces ? [NAMESPACE, ...COLUMNS] : COLUMNS, output));
     else if (missing.length === 0)

@@ -5,8 +5,7 @@ import { CliError } from '../errors.ts';
 import { dryRunSuffix, type DryRun } from '../flags.ts';
 import { counted, print, printable, printData, remark, type OutputFormat } from '../output.ts';
 import type { Session } from '../session.ts';
-import { hasOffer, refusalOf } from './checks.ts';
-import { findHeld, HELD_BACK } from './held.ts';
+import { hasOffer, HELD_BACK, isHeld, refusalOf } from './checks.ts';
 import { nodeOf, select, type Selection } from './selection.ts';
 
 export interface UpdateOptions {
@@ -20,19 +19,17 @@ interface Outcome {
 }
 
 const CONCURRENCY = 8;
-const HELD: Outcome = { result: 'refused', reason: `it is ${HELD_BACK}` };
 const REPLACED: Outcome = { result: 'refused', reason: 'it was deleted or replaced meanwhile' };
 
 export async function updatePods(session: Session, selection: Selection, options: UpdateOptions): Promise<void> {
   const { dryRun = 'none', output } = options;
   const { pods, missing } = await select(session, selection);
-  const held = await findHeld(session.client, pods);
   // A selection may well take in pods that are up to date. A pod that was named gets an answer.
   const candidates = selection.pods.length > 0 ? pods : pods.filter(hasOffer);
   const isText = output !== 'json' && output !== 'yaml';
 
   const attempt = async (pod: CachedPod) => {
-    const outcome = held.has(pod) ? HELD : await startUpdate(session.client, pod, dryRun);
+    const outcome = await startUpdate(session.client, pod, dryRun);
     const { name, namespace } = pod.metadata;
     const subject = `pod/${name}${selection.allNamespaces ? ` in ${namespace}` : ''}`;
     if (outcome.reason) remark(printable(`${subject} ${outcome.result}: ${outcome.reason}`));
@@ -42,7 +39,8 @@ export async function updatePods(session: Session, selection: Selection, options
   const items = await new PQueue({ concurrency: CONCURRENCY }).addAll(candidates.map((pod) => () => attempt(pod)));
   printData({ dryRun: dryRun !== 'none', items }, output);
 
-  if (selection.pods.length === 0 && held.size > 0) remark(`${counted(held.size, 'pod')} ${HELD_BACK}`);
+  const held = pods.filter(isHeld).length;
+  if (selection.pods.length === 0 && held > 0) remark(`${counted(held, 'pod')} ${HELD_BACK}`);
 
   const left = items.filter(({ result }) => result !== 'started').length;
   const problems = left > 0 ? [...missing, `${left} of ${counted(items.length, 'update')} did not start`] : missing;

@@ -10,6 +10,7 @@ import { modeOf, type Mode } from './mode.ts';
 const OTA_REASONS: Readonly<Record<OtaState, string>> = {
   unmanaged: 'not offered the update yet',
   current: 'not offered the update yet',
+  held: 'not offered the update yet',
   available: 'update offered; waiting for its owner',
   downloading: 'downloading the update',
   downloaded: 'update downloaded; waiting for its owner',

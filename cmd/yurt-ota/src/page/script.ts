@@ -139,7 +139,7 @@ export function runPage(wording: Wording): void {
   }
 
   function phaseOf({ pod, present, update }: App): Phase {
-    const isSettled = pod.state === 'current' || pod.state === 'unmanaged';
+    const isSettled = ['current', 'held', 'unmanaged'].includes(pod.state);
     if (update) return present && isSettled ? 'starting' : 'updating';
     return isSettled && !pod.ready ? 'not-ready' : pod.state;
   }

@@ -15,6 +15,7 @@ export interface Look {
 const LOOKS: Record<Phase, Look> = {
   unmanaged: { label: 'Running', tone: 'good' },
   current: { label: 'Up to date', tone: 'good' },
+  held: { label: 'Running', tone: 'good', hint: 'A newer version has not been released to this device yet.' },
   'not-ready': { label: 'Not ready', tone: 'bad' },
   available: {
     label: 'Update available',

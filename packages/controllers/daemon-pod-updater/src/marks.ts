@@ -5,6 +5,7 @@ import {
   removePodConditions,
   setPodCondition,
   strategyOf,
+  UPDATE_WITHHELD,
   versionMessage,
   type CachedPod,
 } from '@yurt/apis';
@@ -28,7 +29,7 @@ export function planMarks({ daemonSet, history, pods, now }: Fleet, plan?: Rollo
     if (history.version === undefined) return undefined;
     const isOutdated = history.judge(pod) === 'outdated';
     const status = isOutdated && mayOffer(pod) ? 'True' : 'False';
-    const reason = isOutdated && status === 'False' ? 'Withheld' : undefined;
+    const reason = isOutdated && status === 'False' ? UPDATE_WITHHELD : undefined;
     const message = versionMessage(history.version);
     return setPodCondition(pod, { type: POD_NEED_UPGRADE, status, reason, message }, now);
   };

@@ -3,6 +3,7 @@ import {
   POD_NEED_UPGRADE,
   setPodCondition,
   tokenOf,
+  UPDATE_WITHHELD,
   versionMessage,
   type CachedPod,
 } from '@yurt/apis';
@@ -75,6 +76,8 @@ export type OtaState =
   /** Nothing offers it updates. */
   | 'unmanaged'
   | 'current'
+  /** There is an update, but a pause, a wave or a halt keeps it from being offered. */
+  | 'held'
   /** An update is offered. It may be downloaded first, or started at once. */
   | 'available'
   | 'downloading'
@@ -88,7 +91,7 @@ export function otaStateOf(pod: CachedPod): OtaState {
   const offer = conditionOf(pod, POD_NEED_UPGRADE);
   if (!offer) return 'unmanaged';
   if (isTerminating(pod)) return 'updating';
-  if (offer.status !== 'True') return 'current';
+  if (offer.status !== 'True') return offer.reason === UPDATE_WITHHELD ? 'held' : 'current';
   const image = conditionOf(pod, POD_IMAGE_READY);
   if (!image) return 'available';
   if (image.reason === PULL_FAILED) return 'download-failed';

@@ -84,6 +84,7 @@ describe('a pull', () => {
 it.each([
   ['unmanaged', podWith([], TERMINATING)],
   ['current', podWith([CURRENT, FAILED])],
+  ['held', podWith([{ ...CURRENT, reason: 'Withheld' }])],
   ['available', podWith([offered()])],
   ['downloading', podWith([offered(), requested()])],
   ['downloaded', podWith([offered(), pulled()])],

@@ -160,6 +160,23 @@ it('says so while the cloud is out of reach, and holds its buttons until it is b
   expect(await page.getByText('offline').count()).toBe(0);
 });
 
+it('does not call an app up to date while its update is held back', async () => {
+  const pause = (paused) => {
+    const annotations = { 'yurt-manager/paused': paused };
+    return plane.client.patch(
+      DaemonSets,
+      ref('label-printer', namespace),
+      strategicPatch({ metadata: { annotations } }),
+    );
+  };
+  await pause('true');
+  await release('label-printer', '1.6');
+  const { row } = await visit();
+  await expectText(row('label-printer'), 'has not been released to this device yet');
+  await pause(null);
+  await expectText(row('label-printer'), 'Update available');
+});
+
 it('shows markup in an image name or an error as text', async () => {
   await plane.client.create(Pods, pod({ name: 'odd', namespace, nodeName: HERE, image: MARKUP }));
   await release('shelf-camera', '1.6');
