@@ -661,9 +661,6 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
-      prom-client:
-        specifier: 'catalog:'
-        version: 15.1.3
 
   packages/controllers/ota:
     dependencies:
@@ -761,9 +758,6 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
-      prom-client:
-        specifier: 'catalog:'
-        version: 15.1.3
 
   packages/controllers/yurt-static-set:
     dependencies:
@@ -798,9 +792,6 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
-      prom-client:
-        specifier: 'catalog:'
-        version: 15.1.3
 
   packages/e2e:
     devDependencies:

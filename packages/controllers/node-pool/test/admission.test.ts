@@ -1,17 +1,7 @@
-import { WebhookServer } from '@yurt/admission';
+import { serveWebhooks } from '@yurt/admission/testing';
 import { NodePools } from '@yurt/apis';
-import { Cache } from '@yurt/informer';
-import {
-  ClusterRoleBindings,
-  mergePatch,
-  MutatingWebhookConfigurations,
-  Nodes,
-  ref,
-  ValidatingWebhookConfigurations,
-} from '@yurt/kube';
-import { createLogger, FlagValues } from '@yurt/runtime';
+import { ClusterRoleBindings, mergePatch, Nodes, ref } from '@yurt/kube';
 import { eventually, grantRights, installCrds, run, startControlPlane } from '@yurt/testing';
-import { Registry } from 'prom-client';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { nodeWebhook } from '../src/admission/node-webhook.ts';
 import { nodePoolWebhook } from '../src/admission/pool-webhook.ts';
@@ -23,8 +13,7 @@ const EDGE = 'openyurt.io/is-edge-worker';
 const SERVICES = { group: '', version: 'v1', resource: 'services' };
 const SLICES = { group: 'discovery.k8s.io', version: 'v1', resource: 'endpointslices' };
 const webhooks = [nodeWebhook, nodePoolWebhook];
-const stop = new AbortController();
-let plane, client, server, caching;
+let plane, client, served;
 
 const addPool = (name, spec = {}) => client.create(NodePools, { metadata: { name }, spec });
 const addNode = (name, labels, options) => client.create(Nodes, { metadata: { name, labels } }, options);
@@ -39,21 +28,6 @@ async function connectAs(user, rights) {
   return plane.connect(await plane.kubeconfigFor({ user }));
 }
 
-function entriesOf(wanted) {
-  return webhooks.flatMap(({ entries, resource: { group, version, plural }, failurePolicy }) =>
-    entries
-      .filter(({ kind }) => kind === wanted)
-      .map(({ name, path, operations }) => ({
-        name,
-        failurePolicy,
-        admissionReviewVersions: ['v1'],
-        sideEffects: 'None',
-        rules: [{ apiGroups: [group], apiVersions: [version], resources: [plural], operations }],
-        clientConfig: { url: `https://127.0.0.1:${server.address.port}${path}`, caBundle: btoa(plane.authority.cert) },
-      })),
-  );
-}
-
 beforeAll(async () => {
   plane = await startControlPlane();
   ({ client } = plane);
@@ -61,23 +35,7 @@ beforeAll(async () => {
     'manager',
     webhooks.flatMap(({ permissions }) => permissions),
   );
-  const cache = new Cache(manager, { freeze: true });
-  server = new WebhookServer({
-    webhooks,
-    cache,
-    client: manager,
-    flags: new FlagValues(),
-    namespace: 'kube-system',
-    log: createLogger({ destination: { write() {} } }),
-    registry: new Registry(),
-    address: { host: '127.0.0.1', port: 0 },
-  });
-  caching = cache.run(stop.signal);
-  server.setCertificate(await plane.authority.issue({ commonName: 'hook', hosts: ['127.0.0.1'] }));
-  await server.start();
-  const metadata = { name: 'pools' };
-  await client.create(MutatingWebhookConfigurations, { metadata, webhooks: entriesOf('mutating') });
-  await client.create(ValidatingWebhookConfigurations, { metadata, webhooks: entriesOf('validating') });
+  served = await serveWebhooks(plane, { client: manager, webhooks });
 
   await addNode('probe', { [POOL]: 'p' });
   const move = mergePatch({ metadata: { labels: { [POOL]: 'q' } } });
@@ -88,8 +46,7 @@ beforeAll(async () => {
   await client.delete(Nodes, ref('probe'));
 });
 afterAll(async () => {
-  stop.abort();
-  await Promise.all([caching, server?.stop()]);
+  await served?.stop();
   await plane?.stop();
 });
 
@@ -99,7 +56,7 @@ const create = (object) =>
   });
 
 it('is ready without the CRD, and then admits a node to any pool with a warning', async () => {
-  expect(server.readinessProblem()).toBeUndefined();
+  expect(served.server.readinessProblem()).toBeUndefined();
   expect(
     await create({ apiVersion: 'v1', kind: 'Node', metadata: { name: 'early', labels: { [POOL]: 'gone' } } }),
   ).toMatchObject({ code: 0, stderr: expect.stringContaining('CRD is not installed') });

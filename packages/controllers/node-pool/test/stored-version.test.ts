@@ -1,11 +1,9 @@
-import { WebhookServer } from '@yurt/admission';
+import { serveWebhooks } from '@yurt/admission/testing';
 import { NodePools } from '@yurt/apis';
-import { Cache } from '@yurt/informer';
 import { CustomResourceDefinitions, defineResource, mergePatch, Namespaces, ref, resourceName } from '@yurt/kube';
-import { createLogger, defineController, FlagValues } from '@yurt/runtime';
+import { defineController } from '@yurt/runtime';
 import { startControllers } from '@yurt/runtime/testing';
 import { eventually, installCrds, startControlPlane } from '@yurt/testing';
-import { Registry } from 'prom-client';
 import { expect, it, onTestFinished } from 'vitest';
 import { nodePoolConversion } from '../src/conversion.ts';
 
@@ -26,22 +24,10 @@ it('starts on pools stored as v1beta1, and holds back only their readers until c
   await eventually(() => expect(client.list(NodePools)).rejects.toMatchObject({ status: 404 }));
   await client.create(OlderPools, { metadata: { name: 'old' }, spec: { type: 'Edge' } });
 
-  const server = new WebhookServer({
-    webhooks: [],
-    conversions: [nodePoolConversion],
-    cache: new Cache(client),
-    client,
-    flags: new FlagValues(),
-    namespace: 'kube-system',
-    log: createLogger({ destination: { write() {} } }),
-    registry: new Registry(),
-    address: { host: '127.0.0.1', port: 0 },
-  });
-  server.setCertificate(await plane.authority.issue({ commonName: 'hook', hosts: ['127.0.0.1'] }));
-  await server.start();
-  onTestFinished(() => server.stop());
+  const served = await serveWebhooks(plane, { client, webhooks: [], conversions: [nodePoolConversion] });
+  onTestFinished(() => served.stop());
   // With no CA bundle, the API server does not trust the server.
-  const clientConfig = { url: `https://127.0.0.1:${server.address.port}/convert` };
+  const clientConfig = { url: served.clientConfig('/convert').url };
   await editCrd({
     versions,
     conversion: { strategy: 'Webhook', webhook: { conversionReviewVersions: ['v1'], clientConfig } },

@@ -1,10 +1,8 @@
-import { WebhookServer } from '@yurt/admission';
+import { serveWebhooks } from '@yurt/admission/testing';
 import { YurtAppSets } from '@yurt/apis';
-import { Cache } from '@yurt/informer';
 import * as kube from '@yurt/kube';
-import { allow, createLogger, FlagValues } from '@yurt/runtime';
+import { allow } from '@yurt/runtime';
 import { eventually, grantRights, installCrds, startControlPlane } from '@yurt/testing';
-import { Registry } from 'prom-client';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { runTrials } from '../src/admission/trials.ts';
 import { yurtAppSetWebhook } from '../src/admission/webhook.ts';
@@ -17,7 +15,7 @@ const OlderSets = defineResource({ ...YurtAppSets, apiVersion: 'apps.openyurt.io
 const Quotas = defineResource({ apiVersion: 'v1', kind: 'ResourceQuota', plural: 'resourcequotas', namespaced: true });
 const ENV = '/spec/template/spec/containers/0/env/-';
 const DEPLOYMENT = { deploymentTemplate: template() };
-let plane, client, manager, author, server;
+let plane, client, manager, author, served;
 
 const setOf = (name, workloadTemplate = DEPLOYMENT, workloadTweaks?, namespace = 'default') => ({
   metadata: { name, namespace },
@@ -58,36 +56,15 @@ beforeAll(async () => {
   await client.create(YurtAppSets, setOf('inherited', { deploymentTemplate: inherited }));
   await client.create(YurtAppSets, setOf('malformed', { deploymentTemplate: template({ image: 5 }) }));
 
-  server = new WebhookServer({
+  served = await serveWebhooks(plane, {
+    client: manager,
     webhooks: [yurtAppSetWebhook],
     conversions: [yurtAppSetConversion],
-    cache: new Cache(manager),
-    client: manager,
-    flags: new FlagValues(),
-    namespace: 'kube-system',
-    log: createLogger({ destination: { write() {} } }),
-    registry: new Registry(),
-    address: { host: '127.0.0.1', port: 0 },
   });
-  server.setCertificate(await plane.authority.issue({ commonName: 'hook', hosts: ['127.0.0.1'] }));
-  await server.start();
-  const at = (path) => ({
-    url: `https://127.0.0.1:${server.address.port}${path}`,
-    caBundle: btoa(plane.authority.cert),
-  });
-  for (const { kind, name, path, operations } of yurtAppSetWebhook.entries) {
-    const rules = [
-      { apiGroups: [YurtAppSets.group], apiVersions: ['v1beta1'], resources: ['yurtappsets'], operations },
-    ];
-    await client.create(
-      kind === 'mutating' ? kube.MutatingWebhookConfigurations : kube.ValidatingWebhookConfigurations,
-      {
-        metadata: { name },
-        webhooks: [{ name, rules, admissionReviewVersions: ['v1'], sideEffects: 'None', clientConfig: at(path) }],
-      },
-    );
-  }
-  const webhook = { conversionReviewVersions: ['v1'], clientConfig: { ...at('/convert'), service: null } };
+  const webhook = {
+    conversionReviewVersions: ['v1'],
+    clientConfig: { ...served.clientConfig('/convert'), service: null },
+  };
   const conversion = mergePatch({ spec: { conversion: { strategy: 'Webhook', webhook } } });
   await client.patch(kube.CustomResourceDefinitions, ref(yurtAppSetConversion.crd), conversion);
   await eventually(async () => {
@@ -97,7 +74,7 @@ beforeAll(async () => {
   });
 });
 afterAll(async () => {
-  await server?.stop();
+  await served?.stop();
   await plane?.stop();
 });
 

@@ -1,17 +1,15 @@
-import { WebhookServer } from '@yurt/admission';
+import { serveWebhooks } from '@yurt/admission/testing';
 import { YurtStaticSets } from '@yurt/apis';
-import { Cache } from '@yurt/informer';
-import { ApiError, mergePatch, MutatingWebhookConfigurations, ValidatingWebhookConfigurations } from '@yurt/kube';
-import { createLogger, FlagValues } from '@yurt/runtime';
+import { ApiError, mergePatch } from '@yurt/kube';
+import { createLogger } from '@yurt/runtime';
 import { eventually, grantRights, installCrds, run, startControlPlane } from '@yurt/testing';
-import { Registry } from 'prom-client';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { PodTemplates } from '../src/admission/dry-run.ts';
 import { EMPTY_RECORD, RECORD_ANNOTATION, yurtStaticSetWebhook as webhook } from '../src/index.ts';
 
 const [mutating, validating] = webhook.entries;
 const log = createLogger({ destination: { write() {} } });
-let plane, client, server, inherited;
+let plane, client, served, inherited;
 
 const setOf = (name, { container, podSpec, namespace = 'default', ...spec } = {}) => ({
   apiVersion: YurtStaticSets.apiVersion,
@@ -35,18 +33,6 @@ const refusedFields = (set) =>
   );
 const BAD_NAME = { container: { name: 'Not a name' } };
 
-function register(resource, { name, path, operations }) {
-  const { group, version, plural } = webhook.resource;
-  const entry = {
-    name,
-    sideEffects: 'None',
-    admissionReviewVersions: ['v1'],
-    clientConfig: { caBundle: btoa(plane.authority.cert), url: `https://127.0.0.1:${server.address.port}${path}` },
-    rules: [{ operations, apiGroups: [group], apiVersions: [version], resources: [plural] }],
-  };
-  return client.create(resource, { metadata: { name }, webhooks: [entry] });
-}
-
 beforeAll(async () => {
   plane = await startControlPlane({ apiServerArgs: ['--allow-privileged=false'] });
   ({ client } = plane);
@@ -54,27 +40,14 @@ beforeAll(async () => {
   inherited = await create(setOf('inherited', { ...BAD_NAME, podSpec: { future: true } }));
 
   const manager = await plane.connect(await plane.kubeconfigFor({ user: 'manager' }));
-  server = new WebhookServer({
-    address: { host: '127.0.0.1', port: 0 },
-    webhooks: [webhook],
-    client: manager,
-    cache: new Cache(manager),
-    registry: new Registry(),
-    namespace: 'kube-system',
-    flags: new FlagValues(),
-    log,
-  });
-  server.setCertificate(await plane.authority.issue({ commonName: 'static', hosts: ['127.0.0.1'] }));
-  await server.start();
-  await register(MutatingWebhookConfigurations, mutating);
-  await register(ValidatingWebhookConfigurations, validating);
+  served = await serveWebhooks(plane, { client: manager, webhooks: [webhook] });
   await eventually(async () => {
     expect((await create(setOf('probe'), { dryRun: true })).spec.revisionHistoryLimit).toBe(10);
     await expect(create(setOf('probe', BAD_NAME), { dryRun: true })).rejects.toMatchObject({ status: 422 });
   });
 });
 afterAll(async () => {
-  await server?.stop();
+  await served?.stop();
   await plane?.stop();
 });
 
