@@ -2,10 +2,10 @@ import path from 'node:path';
 import { NodePools, YurtAppSets, YurtStaticSets } from '@yurt/apis';
 import { conditionOf, ConfigMaps, DaemonSets, defineResource, Deployments, Pods, ref } from '@yurt/kube';
 import { StatefulSets, strategicPatch } from '@yurt/kube';
-import { eventually, installCrds, isWrite, startControlPlane, startFleet, type ControlPlane } from '@yurt/testing';
+import { eventually, installCrds, isWrite, run, startControlPlane, startFleet, type ControlPlane } from '@yurt/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { startManager } from '../src/manager.ts';
+import { executable, startManager } from '../src/manager.ts';
 import { ServiceTunnel } from '../src/service-tunnel.ts';
 import { fileOf, inherit, mirrorPod, NODE, POOL, REVISION, STATIC_HASH } from './inherited-sets.ts';
 
@@ -73,7 +73,7 @@ describe.concurrent("a set that OpenYurt's manager left", () => {
     });
 
   it.for(INHERITED.filter(({ kind }) => kind !== 'YurtStaticSet'))(
-    'keeps its $kind from $release through an unchanged apply, and updates it on a change',
+    'keeps its $kind from $release through an unchanged apply, updates it on a change, and undoes that',
     async ({ kind, namespace }) => {
       const settled = { currentRevision: REVISION, totalWorkloads: 1, readyWorkloads: 1, updatedWorkloads: 1 };
       await reconciled(YurtAppSets, namespace, settled);
@@ -91,6 +91,10 @@ describe.concurrent("a set that OpenYurt's manager left", () => {
           expect.stringMatching(`^(update|patch) ${resource.plural}$`),
         ]);
       });
+
+      const undo = ['rollout', 'undo', 'yas/app', `--namespace=${namespace}`, `--kubeconfig=${plane.kubeconfig}`];
+      expect(await run(executable('kubectl-yurt'), undo)).toMatchObject({ code: 0 });
+      await reconciled(YurtAppSets, namespace, { currentRevision: REVISION });
     },
   );
 
