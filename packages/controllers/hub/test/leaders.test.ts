@@ -199,12 +199,11 @@ describe('the multiplexer role', () => {
 async function restart(options = {}) {
   await manager.stop();
   manager = await startControllers({ kubeconfig, controllers, ...options });
-  const keys = [ROLE, ...(await client.list(NodePools))].map(({ metadata }) => metadata.name);
-  await eventually(() =>
-    expect(manager.logs.filter(({ msg }) => msg === 'reconciled').map(({ key }) => key)).toEqual(
-      expect.arrayContaining(keys),
-    ),
-  );
+  const pools = await client.list(NodePools);
+  const runOf = ({ name }, { metadata }) =>
+    expect.objectContaining({ msg: 'reconciled', controller: name, key: metadata.name, result: 'success' });
+  const runs = [hubLeader, hubLeaderConfig].flatMap((controller) => pools.map((pool) => runOf(controller, pool)));
+  await eventually(() => expect(manager.logs).toEqual(expect.arrayContaining([runOf(hubLeaderRbac, ROLE), ...runs])));
 }
 
 it('writes nothing at a second start', async () => {
@@ -213,6 +212,8 @@ it('writes nothing at a second start', async () => {
   await expectData('led', { leaders: 'd/10.0.2.1' });
   // Its warning would be recorded again.
   await client.delete(NodePools, ref('x'.repeat(53))).catch(ignoreNotFound);
+  // The first start finishes whatever earlier tests left under way.
+  await restart();
   await restart();
   await manager.stop();
   expect(manager.writes).toEqual([]);
