@@ -202,7 +202,9 @@ async function restart(options = {}) {
   const pools = await client.list(NodePools);
   const runOf = ({ name }, { metadata }) =>
     expect.objectContaining({ msg: 'reconciled', controller: name, key: metadata.name, result: 'success' });
-  const runs = [hubLeader, hubLeaderConfig].flatMap((controller) => pools.map((pool) => runOf(controller, pool)));
+  const runs = [hubLeader, hubLeaderConfig].flatMap((controller) =>
+    pools.filter((pool) => controller.only?.(pool) ?? true).map((pool) => runOf(controller, pool)),
+  );
   await eventually(() => expect(manager.logs).toEqual(expect.arrayContaining([runOf(hubLeaderRbac, ROLE), ...runs])));
 }
 

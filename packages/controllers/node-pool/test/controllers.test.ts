@@ -221,10 +221,14 @@ it('writes nothing on a second start', async () => {
   await Promise.all([createPool('again', { labels: { a: '1' }, annotations: { b: '<' } }), join('again', 'again-a')]);
   await expectMembers('again', ['again-a']);
   await expectObject(Nodes, 'again-a', { metadata: { labels: { a: '1' } } });
-  await restart();
+  await expectObject(NodePools, 'again', { status: { nodes: ['again-a'] } });
   const { length } = await client.list(NodePools);
-  for (const controller of controllers) {
-    await eventually(async () => expect(await runsOf(controller)).toBeGreaterThanOrEqual(length));
+  // The first start finishes whatever earlier tests left under way.
+  for (let start = 0; start < 2; start++) {
+    await restart();
+    for (const controller of controllers) {
+      await eventually(async () => expect(await runsOf(controller)).toBeGreaterThanOrEqual(length));
+    }
   }
   await manager.stop();
   expect(manager.writes.filter(({ operation }) => operation.resource !== 'events')).toEqual([]);
