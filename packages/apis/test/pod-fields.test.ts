@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import https from 'node:https';
+import { buffer } from 'node:stream/consumers';
 import { isRecord, KubeClient, loadCredentials, mergePatch, Pods, Transport } from '@yurt/kube';
 import { message, repeated, string } from '@yurt/kube/protobuf';
 import { installCrds, pod, startControlPlane } from '@yurt/testing';
@@ -97,6 +100,34 @@ it('goes on in JSON when a message that must be whole has an unknown field', asy
   const tolerations = [22, repeated(message({ key: [1, string] }, { whole: true }))];
   const older = message({ metadata: [1, message({ name: [1, string] })], spec: [2, message({ tolerations })] });
   expect(await listed(older)).toEqual(await listed(undefined));
+});
+
+/** As a program in Go asks. */
+async function inProtobuf(method, path, body?) {
+  const credentials = await loadCredentials({ kubeconfig: plane.kubeconfig });
+  const { tls, headers } = await credentials.current();
+  const type = 'application/vnd.kubernetes.protobuf';
+  const options = { ...tls, method, headers: { ...headers, accept: type, 'content-type': type } };
+  const [response] = await once(https.request(new URL(path, credentials.server), options).end(body), 'response');
+  expect(response.statusCode).toBe(200);
+  return buffer(response);
+}
+
+it('goes on in JSON from the page of a pod with a time that no date can hold', async () => {
+  const odd = await plane.client.create(Pods, pod({ namespace, name: 'zany' }));
+  onTestFinished(() => plane.client.delete(Pods, odd));
+  const conditions = [{ type: 'Ready', status: 'True', lastTransitionTime: '1969-12-31T23:59:59Z' }];
+  await plane.client.patch(Pods, odd, mergePatch({ status: { conditions } }), { subresource: 'status' });
+  // JSON cannot carry such a time to the server, so second -1 is overwritten with one that is millions of years ago.
+  const path = `/api/v1/namespaces/${namespace}/pods/zany/status`;
+  const bytes = await inProtobuf('GET', path);
+  bytes[bytes.indexOf('ffffffffffffffffff01', 0, 'hex') + 6] = 0x80;
+  await inProtobuf('PUT', path, bytes);
+
+  const [decoded, parsed] = await Promise.all([listed(POD_FIELDS), listed(undefined)]);
+  expect(parsed.at(-1).status.conditions[0].lastTransitionTime).toMatch(/^-\d{8}-/);
+  expect(decoded.map(({ spec }) => 'containers' in spec)).toEqual([false, false, true, true]);
+  expect(decoded.map(CachedPods.subset)).toEqual(parsed.map(CachedPods.subset));
 });
 
 it('reads a kind that has no protobuf as JSON', async () => {

@@ -3,7 +3,7 @@ import { ApiError, ignoreNotFound } from './errors.ts';
 import { Exchange, type ApiRequest, type ClientOptions } from './exchange.ts';
 import { isRecord, objectKey, type Draft, type KubeObject, type ObjectRef } from './objects.ts';
 import type { Patch } from './patches.ts';
-import { UnknownFieldError, type Message } from './protobuf/codecs.ts';
+import { NeedsJsonError, type Message } from './protobuf/codecs.ts';
 import { pathOf, resourceName, type Location, type Resource } from './resource.ts';
 import type { Transport } from './transport.ts';
 
@@ -117,8 +117,7 @@ export class KubeClient {
         unpaced: next !== undefined,
       };
       const { items, metadata } = await this.#page(resource, request, map, protobuf).catch((error: unknown) => {
-        if (!(error instanceof UnknownFieldError)) throw error;
-        // JSON names its fields, so it carries those that we do not know.
+        if (!(error instanceof NeedsJsonError)) throw error;
         protobuf = undefined;
         return this.#page(resource, request, map);
       });

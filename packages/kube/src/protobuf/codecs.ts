@@ -19,9 +19,9 @@ export interface Message<T> extends Codec<T> {
 /** By JSON name: the field's number and type. */
 export type Fields<T> = { readonly [Name in keyof T]?: readonly [number, Codec<NonNullable<T[Name]>>] };
 
-/** A message that must be read whole has a field that is newer than its description. */
-export class UnknownFieldError extends Error {
-  override readonly name = 'UnknownFieldError';
+/** The bytes are well formed, but hold something that only the server can turn into JSON. */
+export class NeedsJsonError extends Error {
+  override readonly name = 'NeedsJsonError';
 }
 
 /** Kubernetes sends empty strings in protobuf, where its JSON omits them. */
@@ -62,7 +62,7 @@ export function message<T>(fields: Fields<NoInfer<T>>, { whole = false } = {}): 
     const object: Record<string, unknown> = {};
     for (let number = reader.nextField(end); number; number = reader.nextField(end)) {
       const field = byNumber[number];
-      if (!field && whole) throw new UnknownFieldError(`field ${number} is unknown`);
+      if (!field && whole) throw new NeedsJsonError(`field ${number} is unknown`);
       if (!field) continue;
       if (reader.type !== field.codec.wireType) throw new RangeError(`${field.name} has the wrong type`);
       const value = field.codec.read(reader, object[field.name]);
@@ -79,7 +79,7 @@ export function message<T>(fields: Fields<NoInfer<T>>, { whole = false } = {}): 
       try {
         return readUntil(new PbfReader(bytes), bytes.length);
       } catch (cause) {
-        if (cause instanceof UnknownFieldError) throw cause;
+        if (cause instanceof NeedsJsonError) throw cause;
         throw new RangeError('the body is not valid protobuf', { cause });
       }
     },
@@ -98,6 +98,10 @@ export const stringMap: Codec<StringMap> = {
   },
 };
 
+// The years 0 to 9999. Protobuf can store any second, and JSON spells the others in a way of its own.
+const FIRST_SECOND = -62_167_219_200;
+const LAST_SECOND = 253_402_300_799;
+
 const timestamp = message<{ seconds?: number }>({ seconds: [1, integer] });
 
 export const time: Codec<string> = {
@@ -105,7 +109,9 @@ export const time: Codec<string> = {
   read(reader) {
     const seconds = timestamp.read(reader)?.seconds;
     // JSON has null for a time that was never set.
-    return seconds === undefined ? (null as never) : toTime(seconds * 1000);
+    if (seconds === undefined) return null as never;
+    if (seconds < FIRST_SECOND || seconds > LAST_SECOND) throw new NeedsJsonError('a time is out of range');
+    return toTime(seconds * 1000);
   },
 };
 
