@@ -21,7 +21,11 @@ const STANDARD = /^(process|nodejs)_/;
 
 /** A metric goes in the first section that matches it. */
 const SECTIONS = [
-  { title: 'Controllers', names: /^(controller_runtime_(?!webhook)|workqueue_)/, note: 'Only the leader has samples.' },
+  {
+    title: 'Controllers',
+    names: /^(controller_runtime_(?!webhook)|workqueue_|yurt_resource_)/,
+    note: 'Only the leader has samples.',
+  },
   { title: 'Leader election', names: /^leader_election_/, note: 'Absent with `--leader-elect=false`.' },
   { title: 'Caches', names: /^yurt_cache_/, note: 'Standbys keep caches too.' },
   { title: 'API server', names: /^(rest_client_|yurt_forbidden_)/, note: 'A series starts with its first request.' },
