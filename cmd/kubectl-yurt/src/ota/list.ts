@@ -5,7 +5,7 @@ import { hashOf } from '@yurt/revisions';
 import { CliError } from '../errors.ts';
 import { formatTable, print, printData, remark, type Column, type OutputFormat } from '../output.ts';
 import type { Session } from '../session.ts';
-import { hasOffer, HELD_BACK, isHeld, isReachable, refusalOf } from './checks.ts';
+import { hasOffer, isHeld, isReachable, refusalOf } from './checks.ts';
 import { nodeOf, select, type Selection } from './selection.ts';
 
 export interface OfferRow {
@@ -44,7 +44,7 @@ export function offerRow(pod: CachedPod, node: CachedNode | undefined): OfferRow
     owner: owner?.kind === 'Node' ? 'static' : owner && `${owner.kind.toLowerCase()}/${owner.name}`,
     state: otaStateOf(pod),
     running: hashOf(pod),
-    ...(isHeld(pod) && { refusal: HELD_BACK }),
+    ...(isHeld(pod) && { refusal: refusalOf(pod, node) }),
     ...(hasOffer(pod) && { offered: tokenOf(pod, POD_NEED_UPGRADE) || undefined, refusal: refusalOf(pod, node) }),
   };
 }

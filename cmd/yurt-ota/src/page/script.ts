@@ -135,7 +135,7 @@ export function runPage(wording: Wording): void {
   /** A static pod keeps its name, and a new pod is unmanaged for a moment. */
   function hasUpdated({ pod, present, update }: App): boolean {
     if (!present || pod.state === 'updating' || pod.state === 'unmanaged') return false;
-    return pod.state === 'current' ? pod.ready : pod.name !== update?.from;
+    return pod.state === 'current' || pod.state === 'held' ? pod.ready : pod.name !== update?.from;
   }
 
   function phaseOf({ pod, present, update }: App): Phase {
@@ -156,6 +156,7 @@ export function runPage(wording: Wording): void {
     if (offers > 0) return offers === 1 ? '1 update is available.' : `${offers} updates are available.`;
     if (looks.some(({ tone }) => tone === 'busy')) return 'An update is under way.';
     if (!online) return 'No updates are known.';
+    if ([...apps.values()].some(({ pod }) => pod.state === 'held')) return 'No update is available yet.';
     return apps.size > 0 ? 'Everything is up to date.' : 'Nothing runs on this device yet.';
   }
 

@@ -169,10 +169,26 @@ it('does not call an app up to date while its update is held back', async () => 
       strategicPatch({ metadata: { annotations } }),
     );
   };
-  await pause('true');
+  const { page, row, button } = await visit();
+  await button('Update shelf-camera').click();
+  await expectText(page.getByRole('status'), 'Everything is up to date');
+
+  // The next release comes, paused, while the pod of this one is still starting.
+  setWorld({ starting: imageOf('label-printer', '1.6') });
   await release('label-printer', '1.6');
-  const { row } = await visit();
+  await button('Update label-printer').click();
+  await page.getByRole('progressbar', { name: 'Starting label-printer' }).waitFor();
+  await pause('true');
+  await release('label-printer', '1.7');
+  await eventually(async () => {
+    expect(await (await nextPoll(page)).text()).toContain('"held"');
+  });
+  await nextPoll(page);
+  expect(await row('label-printer').innerText()).toContain('Starting');
+
+  setWorld();
   await expectText(row('label-printer'), 'has not been released to this device yet');
+  await expectText(page.getByRole('status'), 'No update is available yet');
   await pause(null);
   await expectText(row('label-printer'), 'Update available');
 });
