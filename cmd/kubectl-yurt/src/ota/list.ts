@@ -44,8 +44,8 @@ export function offerRow(pod: CachedPod, node: CachedNode | undefined): OfferRow
     owner: owner?.kind === 'Node' ? 'static' : owner && `${owner.kind.toLowerCase()}/${owner.name}`,
     state: otaStateOf(pod),
     running: hashOf(pod),
-    ...(isHeld(pod) && { refusal: refusalOf(pod, node) }),
-    ...(hasOffer(pod) && { offered: tokenOf(pod, POD_NEED_UPGRADE) || undefined, refusal: refusalOf(pod, node) }),
+    ...(hasOffer(pod) && { offered: tokenOf(pod, POD_NEED_UPGRADE) || undefined }),
+    ...((hasOffer(pod) || isHeld(pod)) && { refusal: refusalOf(pod, node) }),
   };
 }
 
