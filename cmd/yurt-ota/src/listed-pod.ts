@@ -1,5 +1,5 @@
 import { isPodReady, POD_IMAGE_READY } from '@yurt/apis';
-import { conditionOf, controllerOf, type KubeObject, type Pod } from '@yurt/kube';
+import { conditionOf, controllerOf, identityOf, type KubeObject, type Pod } from '@yurt/kube';
 import { otaStateOf, type OtaState } from '@yurt/ota';
 
 /** A pod in an owner's terms. */
@@ -22,9 +22,8 @@ export interface ListedPod extends KubeObject {
 }
 
 export function toListedPod(pod: Pod): ListedPod {
-  const { name, namespace, uid, resourceVersion } = pod.metadata;
   return {
-    metadata: { name, namespace, uid, resourceVersion },
+    metadata: identityOf(pod),
     json: Buffer.from(JSON.stringify(pod)),
     summary: summarize(pod),
   };

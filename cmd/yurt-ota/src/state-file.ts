@@ -1,6 +1,6 @@
 import { mkdir, readFile, rename } from 'node:fs/promises';
 import path from 'node:path';
-import { isRecord, messageOf, type Pod } from '@yurt/kube';
+import { isRecord, messageOf, parseJson, type Pod } from '@yurt/kube';
 import type { Logger } from '@yurt/runtime';
 import { toListedPod, type ListedPod } from './listed-pod.ts';
 import { writeAtomically } from './write-atomically.ts';
@@ -57,13 +57,9 @@ export class StateFile {
 }
 
 function parseState(text: string, node: string): SavedState {
-  let state: unknown;
-  try {
-    state = JSON.parse(text);
-  } catch {
-    // The parser's message quotes the file, and a pod's environment can hold a secret.
-    throw new Error('it is not JSON');
-  }
+  const state = parseJson(text);
+  // The parser's own message would quote the file, and a pod's environment can hold a secret.
+  if (state === undefined) throw new Error('it is not JSON');
   if (!isRecord(state) || typeof state.version !== 'number') throw new Error('it has no version');
   if (state.version !== VERSION) throw new Error(`its version is ${state.version}, and this release reads ${VERSION}`);
   if (state.node !== node) throw new Error('it belongs to another node');

@@ -1,4 +1,4 @@
-import { isRecord, type StringMap, type Taint } from '@yurt/kube';
+import { isRecord, parseJson, type StringMap, type Taint } from '@yurt/kube';
 import { PREVIOUS_ATTRIBUTES_ANNOTATION } from './names.ts';
 
 /** What a pool gives its members. */
@@ -14,12 +14,7 @@ const NONE: PoolAttributes = {};
 export function recordedAttributes(nodeAnnotations: StringMap | undefined): PoolAttributes | undefined {
   const text = nodeAnnotations?.[PREVIOUS_ATTRIBUTES_ANNOTATION];
   if (text === undefined) return NONE;
-  let record: unknown;
-  try {
-    record = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  const record = parseJson(text);
   if (!isRecord(record)) return undefined;
   const { labels = {}, annotations = {}, taints = [] } = record;
   const isValid = isStringMap(labels) && isStringMap(annotations) && Array.isArray(taints) && taints.every(isTaint);

@@ -3,6 +3,7 @@ import {
   keyOf,
   Leases,
   resourceName,
+  parseJson,
   toMicroTime,
   toTime,
   type KubeObject,
@@ -75,12 +76,7 @@ export function annotationFormat(resource: Resource<LockObject>): Format {
 }
 
 function parseAnnotation(text: string): LeaderRecord | undefined {
-  let fields: unknown;
-  try {
-    fields = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  const fields = parseJson(text);
   if (!isRecord(fields)) return undefined;
   const holder = fields.holderIdentity ?? '';
   const leaseDurationSeconds = fields.leaseDurationSeconds ?? 0;

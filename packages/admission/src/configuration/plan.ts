@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord, type CustomResourceDefinition, type PatchBody, type StringMap } from '@yurt/kube';
+import { isRecord, parseJson, type CustomResourceDefinition, type PatchBody, type StringMap } from '@yurt/kube';
 import { pathOf, pointAt, type Destination, type Entry } from './client-config.ts';
 import { TEMPLATE_ANNOTATION } from './names.ts';
 
@@ -57,13 +57,10 @@ export function planConversion({ spec }: CustomResourceDefinition, destination: 
 
 /** Undefined if the annotation is missing, or holds anything but a list of entries. */
 export function templateOf({ metadata }: Configuration): readonly Entry[] | undefined {
-  try {
-    // Go writes an empty list as null.
-    const entries: unknown = JSON.parse(metadata.annotations?.[TEMPLATE_ANNOTATION] ?? '') ?? [];
-    return Array.isArray(entries) && entries.every(isEntry) ? entries : undefined;
-  } catch {
-    return undefined;
-  }
+  const entries = parseJson(metadata.annotations?.[TEMPLATE_ANNOTATION] ?? '');
+  // Go writes an empty list as null.
+  if (entries === null) return [];
+  return Array.isArray(entries) && entries.every(isEntry) ? entries : undefined;
 }
 
 function isEntry(value: unknown): value is Entry {

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { defineView } from '@yurt/informer';
-import { Services, type KubeObject } from '@yurt/kube';
+import { identityOf, Services, type KubeObject } from '@yurt/kube';
 
 const TOPOLOGY_ANNOTATION = 'openyurt.io/topologyKeys';
 const POOL_TOPOLOGIES: ReadonlySet<string> = new Set(['openyurt.io/nodepool', 'kubernetes.io/zone']);
@@ -12,10 +12,10 @@ export interface CachedService extends KubeObject {
 }
 
 export const CachedServices = defineView(Services, {
-  subset: ({ metadata: { name, namespace, uid, resourceVersion, annotations } }): CachedService => {
-    const value = annotations?.[TOPOLOGY_ANNOTATION] ?? '';
+  subset: (service): CachedService => {
+    const value = service.metadata.annotations?.[TOPOLOGY_ANNOTATION] ?? '';
     return {
-      metadata: { name, namespace, uid, resourceVersion },
+      metadata: identityOf(service),
       topology: value.length > MAX_TOPOLOGY_LENGTH ? hash('sha256', value) : value,
     };
   },

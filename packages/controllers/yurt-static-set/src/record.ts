@@ -1,4 +1,4 @@
-import { isRecord } from '@yurt/kube';
+import { isRecord, parseJson } from '@yurt/kube';
 
 /**
  * The Go manager's hash of a template cannot be computed here. So that a take-over restarts nothing, a set remembers
@@ -26,12 +26,7 @@ export function formatRecord({ inherited, template }: HashRecord): string {
 
 /** Nothing if the text is not a record. */
 export function parseRecord(text: string): HashRecord | undefined {
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  const parsed = parseJson(text);
   if (!isRecord(parsed)) return undefined;
   const { inherited, template } = parsed;
   if (inherited === undefined && template === undefined) return {};

@@ -1,5 +1,5 @@
 import { defineView } from '@yurt/informer';
-import { CertificateSigningRequests, Endpoints, type KubeObject } from '@yurt/kube';
+import { CertificateSigningRequests, Endpoints, identityOf, type KubeObject } from '@yurt/kube';
 import { CLIENT_SIGNER, SERVING_SIGNER, type Application } from './judge.ts';
 import { MAX_REQUEST_LENGTH } from './request.ts';
 
@@ -31,8 +31,8 @@ export const API_SERVER_KEY = 'default/kubernetes';
 export const ApiServerEndpoints = defineView(Endpoints, {
   namespace: 'default',
   fieldSelector: 'metadata.name=kubernetes',
-  subset: ({ metadata: { name, namespace, uid, resourceVersion }, subsets = [] }): ApiServerAddresses => ({
-    metadata: { name, namespace, uid, resourceVersion },
+  subset: ({ metadata, subsets = [] }): ApiServerAddresses => ({
+    metadata: identityOf({ metadata }),
     ips: subsets
       .flatMap(({ addresses = [], notReadyAddresses = [] }) => [...addresses, ...notReadyAddresses])
       .map(({ ip }) => ip),
