@@ -33,6 +33,7 @@ export function makePass(daemonSet: DaemonSet, { ledger, marker, returns }: Memo
     .by(daemonSetUidOf, uid)
     // Anyone can name an owner in another namespace.
     .filter(({ metadata }) => metadata.namespace === namespace);
+  returns.inherit(daemonSet, nodes.values(), now);
   const fleet: Fleet = {
     daemonSet,
     history: historyOf(daemonSet, cache.of(ControllerRevisions).by(controllerUidOf, uid)),

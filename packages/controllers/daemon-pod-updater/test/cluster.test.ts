@@ -127,6 +127,27 @@ describe.concurrent('under faults', () => {
     expect(scene.deletions()).toEqual([]);
   });
 
+  it('a new leader keeps the place of a node that is returning from an outage in mid-update', async (test) => {
+    const scene = await startScene(plane, test);
+    const lost = scene.nodes.slice(0, 1);
+    await scene.fleet.cutOff(lost);
+    const updater = await scene.startUpdater();
+    await scene.release('v2');
+    await scene.expectImages(['(v1)', 'v1', 'v1']);
+    await scene.fleet.markUnreachable(lost);
+    await updater.stop();
+
+    // Its kubelet finishes with the old pod while the taint still keeps the new one off.
+    await plane.client.delete(Pods, (await scene.pods())[0], { gracePeriodSeconds: 0 });
+    await scene.expectStatus({ desiredNumberScheduled: 2, numberMisscheduled: 0 });
+    const successor = await scene.startUpdater();
+    await successor.replan();
+    expect(scene.deletions()).toHaveLength(1);
+
+    await scene.fleet.reconnect(lost);
+    await scene.expectImages(times(3, 'v2'));
+  });
+
   it('a stale cache blocks deletion until it is current again', async (test) => {
     const scene = await startScene(plane, test);
     const updater = await scene.startUpdater({ watchSeconds: 1, graceMs: 1000 });

@@ -1,7 +1,8 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { planRollout } from '../src/plan.ts';
 import { RETURN_PATIENCE_MS, Returns } from '../src/returns.ts';
-import { fleet, node, NOW, pod, secondsAgo } from './literals.ts';
+import { formatState } from '../src/rules/state.ts';
+import { daemonSet, fleet, node, NOW, pod, secondsAgo } from './literals.ts';
 
 /** Node `a` was lost with its pod terminating. Gives a pass over a status that counts only the nodes with pods. */
 function afterLoss() {
@@ -26,4 +27,54 @@ it('gives that place up if no pod ever comes', () => {
   const pass = afterLoss();
   expect(pass([pod('b')])).toEqual([]);
   expect(pass([pod('b')], {}, NOW + RETURN_PATIENCE_MS)).toEqual(['b']);
+});
+
+describe('a new leader', () => {
+  const site = (name, { ready = 'True', tainted = false, changed = 3600, labels = { edge: 'yes' } } = {}) => ({
+    ...node(ready, tainted),
+    metadata: { name, labels },
+    status: { conditions: [{ type: 'Ready', status: ready, lastTransitionTime: secondsAgo(changed) }] },
+  });
+  const rolling = (state = { began: secondsAgo(600) }) => {
+    const subject = daemonSet({ spec: { template: { spec: { nodeSelector: { edge: 'yes' } } } } });
+    subject.metadata.annotations['yurt-manager/rollout-state'] = formatState({ template: 'v2', waves: 1, ...state });
+    return subject;
+  };
+  const awaited = (returns, subject, nodes, pods = [], now = NOW) => {
+    returns.inherit(subject, nodes, now);
+    return [...returns.review(pods, now)];
+  };
+
+  it('waits for each selected node that has no pod and is offline or just back', () => {
+    const nodes = [
+      site('offline', { ready: 'Unknown', tainted: true }),
+      site('still-tainted', { tainted: true }),
+      site('just-back', { changed: 5 }),
+      site('long-back'),
+      site('unselected', { tainted: true, labels: {} }),
+      site('occupied', { tainted: true }),
+    ];
+    expect(awaited(new Returns(), rolling(), nodes, [pod('occupied')])).toEqual([
+      'offline',
+      'still-tainted',
+      'just-back',
+    ]);
+  });
+
+  it('waits once, and not for ever', () => {
+    const [returns, nodes] = [new Returns(), [site('a', { ready: 'Unknown', tainted: true })]];
+    const after = (ms) => awaited(returns, rolling(), nodes, [], NOW + ms);
+    expect([0, RETURN_PATIENCE_MS - 1, RETURN_PATIENCE_MS, RETURN_PATIENCE_MS + 1].map(after)).toEqual([
+      ['a'],
+      ['a'],
+      [],
+      [],
+    ]);
+  });
+
+  it('waits for nobody where no rollout had begun', () => {
+    const [returns, nodes] = [new Returns(), [site('a', { tainted: true })]];
+    expect(awaited(returns, rolling({}), nodes)).toEqual([]);
+    expect(awaited(returns, rolling(), nodes)).toEqual([]);
+  });
 });
