@@ -1,4 +1,4 @@
-import { conditionOf, DaemonSets, Leases, Nodes, Pods, ref, strategicPatch } from '@yurt/kube';
+import { conditionOf, DaemonSets, Leases, Nodes, Pods, ref, strategicPatch, toTime } from '@yurt/kube';
 import { expect, it, onTestFinished } from 'vitest';
 import {
   daemonSet,
@@ -158,5 +158,18 @@ export function fleetSuite(plane: () => ControlPlane) {
     await fleet.reconnect([names[0]!]);
     await expectTaints([]);
     await expectReady('p');
+  });
+
+  it('removes a pod whose last deletion was cut short', async () => {
+    const { client, namespace, getPod, addPod, expectReady } = await setUp(1);
+    await addPod('stuck');
+    await expectReady('stuck');
+
+    // The API server first stores that no grace is left, and then removes the pod. etcd can go away in between.
+    const running = await getPod('stuck');
+    const ending = { resourceVersion: undefined, deletionTimestamp: toTime(Date.now()), deletionGracePeriodSeconds: 0 };
+    const value = Buffer.from(JSON.stringify({ ...running, metadata: { ...running.metadata, ...ending } }));
+    await plane().etcd.putAll([{ key: `/registry/pods/${namespace}/stuck`, value }]);
+    await eventually(async () => expect(await client.list(Pods, { namespace })).toEqual([]));
   });
 }

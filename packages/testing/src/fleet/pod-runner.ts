@@ -100,8 +100,8 @@ export class PodRunner {
     if (isTerminating(pod)) {
       const remainingMs = (clock.stoppingAt ??= now) + terminationMs - now;
       if (remainingMs > 0) return this.#chores.addAfter(uid, remainingMs);
-      // With no grace left, only a finalizer still keeps it.
-      if (pod.metadata.deletionGracePeriodSeconds === 0) return;
+      // With no grace left, it is kept by a finalizer, or by a deletion that was cut short and must be repeated.
+      if (pod.metadata.deletionGracePeriodSeconds === 0 && pod.metadata.finalizers?.length) return;
       return this.#client.delete(Pods, pod, { gracePeriodSeconds: 0, preconditions: { uid } });
     }
     if (pod.status?.phase === 'Succeeded' || pod.status?.phase === 'Failed') return;
