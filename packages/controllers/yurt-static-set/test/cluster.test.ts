@@ -35,6 +35,15 @@ async function start() {
   return startControllers({ kubeconfig, controllers: [yurtStaticSet], flags: { 'node-servant-image': 'servant:v9' } });
 }
 
+async function startForTest() {
+  const manager = await start();
+  onTestFinished(() => {
+    proxy.releaseAll();
+    return manager.stop();
+  });
+  return manager;
+}
+
 /** The writes in a scene that the API server carried out, events aside, such as `POST pods`. */
 const writesIn = ({ namespace }) =>
   proxy
@@ -88,53 +97,6 @@ describe.concurrent('a running manager', () => {
     await client.delete(YurtStaticSets, scene.set);
     await eventually(async () => expect(await client.find(ConfigMaps, scene.configMap)).toBeUndefined());
     expect(writesIn(scene).filter((write) => write.includes('pods'))).toEqual([]);
-  });
-
-  it("goes past a node whose worker's name is taken, and says so", async () => {
-    const scene = await createScene(plane, 2);
-    await scene.addMirrors(() => 'old');
-    const set = await scene.createSet(rounds(0));
-    const { hash } = await scene.expectConfigMap();
-    const { metadata, spec } = workerFor({ set, node: scene.nodeName(0), hash, image: 'i' });
-    await client.create(Pods, { metadata: { ...metadata, ownerReferences: [] }, spec });
-    await scene.patchSet(rounds(1));
-    await scene.expectWorkers([0, 1]);
-    expect(await scene.expectWarning('WorkerNameTaken')).toContain(metadata.name);
-  });
-
-  it('goes in rounds, and takes up nodes that return', async () => {
-    const scene = await createScene(plane, 11, { unready: [0, 5] });
-    await scene.addMirrors(() => 'old');
-    await scene.createSet();
-    await scene.expectWorkers([1, 2]);
-    for (const round of [[1, 2], [3, 4], [6, 7], [8, 9], [10]]) {
-      const [first, ...rest] = await scene.expectWorkers(round);
-      await scene.finish(first);
-      if (rest.length === 0) continue;
-      await scene.expectWorkers(round.slice(1));
-      await scene.finish(rest[0]);
-    }
-    await scene.expectWorkers([]);
-    await scene.expectStatus({ totalNumber: 11, readyNumber: 11, upgradedNumber: 9 });
-    await scene.setNodeReady(5);
-    await scene.expectWorkers([5]);
-    await eventually(() => expect(writesIn(scene).filter((write) => write === 'POST pods')).toHaveLength(10));
-  });
-
-  it('halts at a failed worker until the template changes', async () => {
-    const scene = await createScene(plane, 3);
-    await scene.addMirrors(() => 'old');
-    await scene.createSet(rounds(2));
-    const [failing, other] = await scene.expectWorkers([0, 1]);
-    await scene.setPhase(failing, 'Failed');
-    expect(await scene.expectWarning('YurtStaticSet Upgrade Failed')).toContain(failing.metadata.name);
-    await scene.finish(other);
-    await scene.expectStatus({ totalNumber: 3, upgradedNumber: 1 });
-    await scene.expectWorkers([0]);
-
-    await scene.release('2');
-    const [again] = await scene.expectWorkers([0, 1]);
-    expect(again.metadata.annotations).not.toEqual(failing.metadata.annotations);
   });
 
   it('offers updates in OTA mode, and takes offers back', async () => {
@@ -232,16 +194,60 @@ describe.concurrent('a running manager', () => {
   });
 });
 
-describe('a manager that starts', () => {
-  async function startForTest() {
-    const manager = await start();
-    onTestFinished(() => {
-      proxy.releaseAll();
-      return manager.stop();
-    });
-    return manager;
-  }
+// Which nodes go first depends on what is cached, so each manager starts after its scene and lists all of it.
+describe('rounds', () => {
+  it("goes past a node whose worker's name is taken, and says so", async () => {
+    const scene = await createScene(plane, 2);
+    await scene.addMirrors(() => 'old');
+    const set = await scene.createSet(rounds(0));
+    await startForTest();
+    const { hash } = await scene.expectConfigMap();
+    const { metadata, spec } = workerFor({ set, node: scene.nodeName(0), hash, image: 'i' });
+    await client.create(Pods, { metadata: { ...metadata, ownerReferences: [] }, spec });
+    await scene.patchSet(rounds(1));
+    await scene.expectWorkers([0, 1]);
+    expect(await scene.expectWarning('WorkerNameTaken')).toContain(metadata.name);
+  });
 
+  it('goes in rounds, and takes up nodes that return', async () => {
+    const scene = await createScene(plane, 11, { unready: [0, 5] });
+    await scene.addMirrors(() => 'old');
+    await scene.createSet();
+    await startForTest();
+    await scene.expectWorkers([1, 2]);
+    for (const round of [[1, 2], [3, 4], [6, 7], [8, 9], [10]]) {
+      const [first, ...rest] = await scene.expectWorkers(round);
+      await scene.finish(first);
+      if (rest.length === 0) continue;
+      await scene.expectWorkers(round.slice(1));
+      await scene.finish(rest[0]);
+    }
+    await scene.expectWorkers([]);
+    await scene.expectStatus({ totalNumber: 11, readyNumber: 11, upgradedNumber: 9 });
+    await scene.setNodeReady(5);
+    await scene.expectWorkers([5]);
+    await eventually(() => expect(writesIn(scene).filter((write) => write === 'POST pods')).toHaveLength(10));
+  });
+
+  it('halts at a failed worker until the template changes', async () => {
+    const scene = await createScene(plane, 3);
+    await scene.addMirrors(() => 'old');
+    await scene.createSet(rounds(2));
+    await startForTest();
+    const [failing, other] = await scene.expectWorkers([0, 1]);
+    await scene.setPhase(failing, 'Failed');
+    expect(await scene.expectWarning('YurtStaticSet Upgrade Failed')).toContain(failing.metadata.name);
+    await scene.finish(other);
+    await scene.expectStatus({ totalNumber: 3, upgradedNumber: 1 });
+    await scene.expectWorkers([0]);
+
+    await scene.release('2');
+    const [again] = await scene.expectWorkers([0, 1]);
+    expect(again.metadata.annotations).not.toEqual(failing.metadata.annotations);
+  });
+});
+
+describe('a manager that starts', () => {
   async function inherit(release, total, upgraded) {
     const scene = await createScene(plane, total, { release });
     const set = await scene.createSet(rounds(2));
