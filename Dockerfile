@@ -18,6 +18,9 @@ COPY --from=build /out/ /
 LABEL org.opencontainers.image.title=yurt-manager
 LABEL org.opencontainers.image.licenses=Apache-2.0
 ENV PATH=/usr/local/bin
+# Makes glibc return freed memory. See docs/packaging.md.
+ENV MALLOC_ARENA_MAX=1
+ENV MALLOC_TRIM_THRESHOLD_=131072
 WORKDIR /
 USER 65532:65532
 ENTRYPOINT ["/usr/local/bin/yurt-manager"]

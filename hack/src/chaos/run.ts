@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { messageOf, pause } from '@yurt/kube';
 import { eventually, startControlPlane, tempDir, type ControlPlane } from '@yurt/testing';
+import { ALLOCATOR_ENV } from '../image/allocator.ts';
 import { auditPolicyFlag, readWrites, replicaOf, type Write } from './audit.ts';
 import { FAULTS } from './faults.ts';
 import { observe, type History } from './history.ts';
@@ -84,7 +85,7 @@ async function startReplicas(plane: ControlPlane, options: RunOptions, signal: A
     '--node-monitor-period=1s',
     '--node-eviction-rate=5',
   ];
-  const manager = { program: options.program, values: { controllers: '*' }, args };
+  const manager = { program: options.program, values: { controllers: '*' }, args, env: ALLOCATOR_ENV };
   const replicas = await Promise.all(Array.from({ length: REPLICAS }, () => Replica.start(plane, manager, signal)));
   await eventually(() => Promise.all(replicas.map(({ process }) => process.ready())), { timeoutMs: 180_000 });
   return replicas;

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { readBuildInfo } from '../build/build-info.ts';
 import { NOTICES_FILE } from '../build/notices.ts';
+import { ALLOCATOR_ENV } from './allocator.ts';
 import { librariesOf } from './libraries.ts';
 import type { Entry, ImageConfig } from './oci.ts';
 
@@ -21,7 +22,7 @@ export function imageConfig(root: string): ImageConfig {
     // Numeric, so that the kubelet can verify runAsNonRoot.
     User: `${USER}:${USER}`,
     Entrypoint: ['/usr/local/bin/yurt-manager'],
-    Env: ['PATH=/usr/local/bin'],
+    Env: Object.entries({ PATH: '/usr/local/bin', ...ALLOCATOR_ENV }).map(([name, value]) => `${name}=${value}`),
     WorkingDir: '/',
     Labels: {
       'org.opencontainers.image.title': 'yurt-manager',
