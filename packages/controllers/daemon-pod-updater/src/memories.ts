@@ -1,5 +1,6 @@
 import { keyOf, type DaemonSet, type ObjectRef } from '@yurt/kube';
 import type { Registry } from 'prom-client';
+import { Gaps } from './gaps.ts';
 import { Ledger } from './ledger.ts';
 import { Marker } from './marker.ts';
 import { RolloutMetrics } from './metrics.ts';
@@ -13,6 +14,7 @@ export class Memory {
   readonly ledger = new Ledger();
   readonly marker = new Marker();
   readonly returns = new Returns();
+  readonly gaps = new Gaps();
   readonly keeper = new StateKeeper();
   readonly problems = new ProblemReporter();
   /** Whether the ledger holds what former leaders deleted. */

@@ -24,7 +24,7 @@ export interface Pass {
   readonly marks: readonly Mark[];
 }
 
-export function makePass(daemonSet: DaemonSet, { ledger, marker, returns }: Memory, cache: CacheReader): Pass {
+export function makePass(daemonSet: DaemonSet, { ledger, marker, returns, gaps }: Memory, cache: CacheReader): Pass {
   const { uid, namespace } = daemonSet.metadata;
   const now = Date.now();
   const [nodes, leases] = [cache.of(CachedNodes), cache.of(NodeLeases)];
@@ -45,9 +45,11 @@ export function makePass(daemonSet: DaemonSet, { ledger, marker, returns }: Memo
     now,
     deletions: ledger.review(pods, now),
     returning: returns.review(pods, now),
+    emptied: gaps.review({ daemonSet, pods, nodes, now }),
   };
   const plan = strategyOf(daemonSet) && planRollout(fleet);
   returns.note(plan?.nodes ?? []);
+  if (plan) gaps.note(plan);
   return { fleet, plan, marks: marker.due(planMarks(fleet, plan)) };
 }
 

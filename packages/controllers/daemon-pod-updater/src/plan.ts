@@ -124,10 +124,16 @@ function read(fleet: Fleet): Reading {
     nodes,
     hold: holdOf(daemonSet, policy, isOta),
     // The status leaves out removed nodes, so their leftover pods must not pass for somebody's replacement.
-    vacant: Math.max(0, expected - nodes.length) + (fleet.returning?.size ?? 0),
+    vacant: countVacant(fleet, expected - nodes.length),
     allowed: nodesAllowed(budgetOf(daemonSet), size),
     tally: tallyFailures(nodes, policy, before, size),
   };
+}
+
+/** The status may count the emptied nodes, so they only set a floor. It leaves out the returning ones. */
+function countVacant({ emptied = new Set(), returning = new Set() }: Fleet, byStatus: number): number {
+  const known = [...emptied].filter((node) => !returning.has(node));
+  return Math.max(known.length, byStatus) + returning.size;
 }
 
 /** A halt is judged as if the waves that are due were open. They do open only if nothing stops the rollout. */

@@ -84,8 +84,8 @@ async function act({ fleet, plan, marks }: Pass, memory: Memory, context: Contex
 }
 
 function nextPass({ fleet, plan }: Pass, { ledger }: Memory): Requeue | undefined {
-  // A deletion that did not happen leaves room for another, as does giving up on a return. No change will say so.
-  if (plan?.deletions.length || fleet.returning?.size) return { afterMs: POLL_MS };
+  // A deletion that did not happen leaves room for another, as does giving up on a node. No change will say so.
+  if (plan?.deletions.length || fleet.returning?.size || fleet.emptied?.size) return { afterMs: POLL_MS };
   const waitMs = Math.min(plan?.recheckAt ?? Infinity, ledger.recheckAt(fleet.now)) - Date.now();
   return waitMs < Infinity ? { afterMs: Math.min(Math.max(0, waitMs), LONGEST_WAIT_MS) } : undefined;
 }

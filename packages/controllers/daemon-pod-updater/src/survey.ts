@@ -36,6 +36,8 @@ export interface Fleet {
   readonly deletions?: ReadonlyMap<string, Deletion>;
   /** Nodes that are between two pods, and that the DaemonSet's status may not count. An onlooker knows of none. */
   readonly returning?: ReadonlySet<string>;
+  /** Nodes that were seen to lose their pod and have none yet. An onlooker knows of none. */
+  readonly emptied?: ReadonlySet<string>;
 }
 
 export type NodeState =

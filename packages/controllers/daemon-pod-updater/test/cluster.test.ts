@@ -148,6 +148,34 @@ describe.concurrent('under faults', () => {
     await scene.expectImages(times(3, 'v2'));
   });
 
+  it('a pod that the status does not count yet hides no node that is between two pods', async (test) => {
+    const scene = await startScene(plane, test, { size: 4, budget: 'held' });
+    const [slow, , , newcomer] = scene.nodes;
+    const keepOff = (name, effect) =>
+      plane.client.patch(Nodes, ref(name), mergePatch({ spec: { taints: effect ? [{ key: 'wait', effect }] : [] } }));
+    await keepOff(newcomer, 'NoExecute');
+    await scene.expectImages(times(3, 'v1'));
+    await scene.release('v2');
+    await scene.expectStatus({ observedGeneration: 2, desiredNumberScheduled: 3, numberMisscheduled: 0 });
+    const thaw = await scene.freezeStatus();
+    // The taint stands for a replacement that is slow to be created.
+    await keepOff(slow, 'NoSchedule');
+    const updater = await scene.startUpdater();
+    await scene.annotate({ [BUDGET]: '1' });
+    await scene.expectImages(['v1', 'v1']);
+
+    await keepOff(newcomer);
+    await eventually(async () => expect(await updater.metric('yurt_rollout_nodes', { state: 'updated' })).toBe(1));
+    const before = updater.passes();
+    await scene.annotate({ [BUDGET]: '1%' });
+    await eventually(() => expect(updater.passes()).toBeGreaterThan(before));
+    expect(scene.deletions()).toHaveLength(1);
+
+    await thaw();
+    await keepOff(slow);
+    await scene.expectImages(times(4, 'v2'));
+  });
+
   it('a stale cache blocks deletion until it is current again', async (test) => {
     const scene = await startScene(plane, test);
     const updater = await scene.startUpdater({ watchSeconds: 1, graceMs: 1000 });

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { planRollout } from '../src/plan.ts';
-import { RETURN_PATIENCE_MS, Returns } from '../src/returns.ts';
+import { Returns } from '../src/returns.ts';
 import { formatState } from '../src/rules/state.ts';
+import { PATIENCE_MS } from '../src/waitlist.ts';
 import { daemonSet, fleet, node, NOW, pod, secondsAgo } from './literals.ts';
 
 /** Node `a` was lost with its pod terminating. Gives a pass over a status that counts only the nodes with pods. */
@@ -26,7 +27,7 @@ it('keeps the place of a returning node whose old pod goes before its taint', ()
 it('gives that place up if no pod ever comes', () => {
   const pass = afterLoss();
   expect(pass([pod('b')])).toEqual([]);
-  expect(pass([pod('b')], {}, NOW + RETURN_PATIENCE_MS)).toEqual(['b']);
+  expect(pass([pod('b')], {}, NOW + PATIENCE_MS)).toEqual(['b']);
 });
 
 describe('a new leader', () => {
@@ -64,12 +65,7 @@ describe('a new leader', () => {
   it('waits once, and not for ever', () => {
     const [returns, nodes] = [new Returns(), [site('a', { ready: 'Unknown', tainted: true })]];
     const after = (ms) => awaited(returns, rolling(), nodes, [], NOW + ms);
-    expect([0, RETURN_PATIENCE_MS - 1, RETURN_PATIENCE_MS, RETURN_PATIENCE_MS + 1].map(after)).toEqual([
-      ['a'],
-      ['a'],
-      [],
-      [],
-    ]);
+    expect([0, PATIENCE_MS - 1, PATIENCE_MS, PATIENCE_MS + 1].map(after)).toEqual([['a'], ['a'], [], []]);
   });
 
   it('waits for nobody where no rollout had begun', () => {

@@ -1,4 +1,4 @@
-import { conditionOf, DaemonSets, Events, mergePatch, Pods, ref, strategicPatch } from '@yurt/kube';
+import { conditionOf, DaemonSets, defineResource, Events, mergePatch, Pods, ref, strategicPatch } from '@yurt/kube';
 import { startControllers } from '@yurt/runtime/testing';
 import {
   daemonSet,
@@ -91,6 +91,28 @@ export async function startScene(plane, { onTestFinished }, options = {}) {
       ),
     expectStatus: (status) =>
       eventually(async () => expect((await client.get(DaemonSets, agent)).status).toMatchObject(status)),
+
+    /** Makes the status lag, by refusing every change to it. Gives a way to let it catch up. */
+    async freezeStatus() {
+      const [apiVersion, metadata] = ['admissionregistration.k8s.io/v1', { name: namespace }];
+      const define = (kind, plural) => defineResource({ apiVersion, kind, plural, namespaced: false });
+      const Policies = define('ValidatingAdmissionPolicy', 'validatingadmissionpolicies');
+      const Bindings = define('ValidatingAdmissionPolicyBinding', 'validatingadmissionpolicybindings');
+      const matchConstraints = {
+        namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace } },
+        resourceRules: [
+          { apiGroups: ['apps'], apiVersions: ['v1'], resources: ['daemonsets/status'], operations: ['UPDATE'] },
+        ],
+      };
+      await client.create(Policies, { metadata, spec: { matchConstraints, validations: [{ expression: 'false' }] } });
+      await client.create(Bindings, { metadata, spec: { policyName: namespace, validationActions: ['Deny'] } });
+      const trial = () => client.patch(DaemonSets, agent, mergePatch({}), { subresource: 'status', dryRun: true });
+      await eventually(() => expect(trial()).rejects.toThrow('denied request'));
+      return async () => {
+        await client.delete(Bindings, { metadata });
+        await eventually(trial);
+      };
+    },
 
     /** By node. A pod that does not serve has its image in brackets. */
     expectImages: (images) =>
