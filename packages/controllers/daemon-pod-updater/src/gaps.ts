@@ -1,23 +1,21 @@
-import { daemonNodeOf } from '@yurt/apis';
 import { matchesSelector } from '@yurt/kube';
-import type { RolloutPlan } from './plan.ts';
-import type { Fleet } from './survey.ts';
+import type { Fleet, NodeVerdict } from './survey.ts';
 import { Waitlist } from './waitlist.ts';
 
 /**
- * Nodes whose old pod was seen to go. The DaemonSet's status alone would miss one: a node that joins or returns gets
+ * Nodes whose pod was seen to go. The DaemonSet's status alone would miss one: a node that joins or returns gets
  * its pod before the status counts it, and for that moment the pod passes for somebody's replacement.
  */
 export class Gaps {
   readonly #waitlist = new Waitlist();
 
-  note({ nodes, deletions }: Pick<RolloutPlan, 'nodes' | 'deletions'>): void {
-    for (const { node, state, pod, leaving } of nodes) {
-      if (pod && state !== 'replacing') this.#waitlist.delete(node);
-      else if (pod || leaving) this.#waitlist.add(node);
+  note(nodes: readonly NodeVerdict[]): void {
+    // Any pod can be gone before a pass has seen it terminating. That matters only while there are some to delete.
+    const isRolling = nodes.some(({ revision }) => revision === 'outdated');
+    for (const { node, state } of nodes) {
+      if (isRolling || state === 'replacing') this.#waitlist.add(node);
+      else this.#waitlist.delete(node);
     }
-    // A pod can be gone before any pass has seen it terminating.
-    for (const node of deletions.map(daemonNodeOf)) if (node !== undefined) this.#waitlist.add(node);
   }
 
   /** Those that have no pod now, and may be meant to get one. */

@@ -10,11 +10,15 @@ import {
 } from '@yurt/apis';
 import { controllerOf, ControllerRevisions, objectKey, type ControllerRevision, type DaemonSet } from '@yurt/kube';
 import { historyOf } from '@yurt/revisions';
-import type { CacheReader } from '@yurt/runtime';
+import type { CacheReader, Requeue } from '@yurt/runtime';
+import { POLL_MS } from './ledger.ts';
 import { planMarks, type Mark } from './marks.ts';
 import type { Memory } from './memories.ts';
 import { planRollout, type RolloutPlan } from './plan.ts';
 import type { Fleet } from './survey.ts';
+
+/** Windows and deadlines go by the wall clock, which a timer does not follow. */
+const LONGEST_WAIT_MS = 60 * 60_000;
 
 /** One look at the cache, and all that follows from it. */
 export interface Pass {
@@ -49,8 +53,15 @@ export function makePass(daemonSet: DaemonSet, { ledger, marker, returns, gaps }
   };
   const plan = strategyOf(daemonSet) && planRollout(fleet);
   returns.note(plan?.nodes ?? []);
-  if (plan) gaps.note(plan);
+  gaps.note(plan?.nodes ?? []);
   return { fleet, plan, marks: marker.due(planMarks(fleet, plan)) };
+}
+
+export function nextPass({ fleet, plan }: Pass, { ledger }: Memory): Requeue | undefined {
+  // A deletion that did not happen leaves room for another, as does giving up on a node. No change will say so.
+  if (plan?.deletions.length || fleet.returning?.size || fleet.emptied?.size) return { afterMs: POLL_MS };
+  const waitMs = Math.min(plan?.recheckAt ?? Infinity, ledger.recheckAt(fleet.now)) - Date.now();
+  return waitMs < Infinity ? { afterMs: Math.min(Math.max(0, waitMs), LONGEST_WAIT_MS) } : undefined;
 }
 
 /** An index. */

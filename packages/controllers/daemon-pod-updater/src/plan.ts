@@ -142,7 +142,10 @@ function setCourse(reading: Reading): Course {
   const { now } = fleet;
   const total = policy.waves.length + 1;
   const open = before.completed ? total : Math.min(before.waves, total);
-  const due = openWaves(open, total, { nodes, tally, vacant, needsHalf: isOta, now });
+  const waveFacts = { nodes, tally, vacant, needsHalf: isOta, now };
+  const due = openWaves(open, total, waveFacts);
+  // A node between two pods keeps the next wave shut, which must not be blamed on the failed ones.
+  const unhindered = vacant > 0 ? openWaves(open, total, { ...waveFacts, vacant: 0 }) : due;
   const rooms = measureRooms({ ...reading, openWaves: due.open });
 
   const isInvalid = hold === 'invalid-budget' || hold === 'invalid-policy';
@@ -151,7 +154,7 @@ function setCourse(reading: Reading): Course {
   const { halt, certainAt } =
     isOver || isInvalid
       ? NO_HALT
-      : judgeHalt({ nodes, tally, policy, waves: due, rooms: isOta ? undefined : rooms, wasHalted, now });
+      : judgeHalt({ nodes, tally, policy, waves: unhindered, rooms: isOta ? undefined : rooms, wasHalted, now });
   const isStopped = halt !== undefined || policy.paused || isInvalid;
   const waves = (isStopped || hold) && due.open > open ? { open, total } : due;
   return { waves, rooms, halt, certainAt, isStopped };

@@ -3,10 +3,9 @@ import { isTerminating, type DaemonSet } from '@yurt/kube';
 import { templateOf } from '@yurt/revisions';
 import { attemptAll, type Context, type Requeue } from '@yurt/runtime';
 import { deletePods, inheritDeletions } from './deleter.ts';
-import { POLL_MS } from './ledger.ts';
 import type { Memories, Memory } from './memories.ts';
 import { newsOf, newsOfRollback } from './news.ts';
-import { makePass, type Pass } from './pass.ts';
+import { makePass, nextPass, type Pass } from './pass.ts';
 import { requestPulls } from './puller.ts';
 import { announce } from './reporter.ts';
 import { storedState } from './rules/state.ts';
@@ -15,8 +14,6 @@ import { hasState, isStored, readLive, type Transition } from './state-keeper.ts
 /** A pass reads every pod, and a large rollout changes one every few milliseconds, so its passes are spaced out. */
 const LARGE_FLEET = 500;
 const LARGE_FLEET_REST_MS = 250;
-/** Windows and deadlines go by the wall clock, which a timer does not follow. */
-const LONGEST_WAIT_MS = 60 * 60_000;
 
 export async function reconcile(daemonSet: DaemonSet, context: Context<Memories>): Promise<Requeue | void> {
   const { cache, client, state: memories } = context;
@@ -81,13 +78,6 @@ async function act({ fleet, plan, marks }: Pass, memory: Memory, context: Contex
     () => requestPulls(daemonSet, plan?.pulls ?? [], history.version, fenced),
     () => memory.marker.write(lasting, client),
   ]);
-}
-
-function nextPass({ fleet, plan }: Pass, { ledger }: Memory): Requeue | undefined {
-  // A deletion that did not happen leaves room for another, as does giving up on a node. No change will say so.
-  if (plan?.deletions.length || fleet.returning?.size || fleet.emptied?.size) return { afterMs: POLL_MS };
-  const waitMs = Math.min(plan?.recheckAt ?? Infinity, ledger.recheckAt(fleet.now)) - Date.now();
-  return waitMs < Infinity ? { afterMs: Math.min(Math.max(0, waitMs), LONGEST_WAIT_MS) } : undefined;
 }
 
 /** Takes back all that we put on a DaemonSet that is no longer managed, and on its pods. */

@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import { Gaps } from '../src/gaps.ts';
+import { Ledger, POLL_MS } from '../src/ledger.ts';
+import { nextPass } from '../src/pass.ts';
 import { planRollout } from '../src/plan.ts';
 import { PATIENCE_MS } from '../src/waitlist.ts';
 import { fleet, node, NOW, pod, secondsAgo } from './literals.ts';
@@ -14,7 +16,7 @@ function updater(defaults) {
     const status = { desiredNumberScheduled: 3 };
     const subject = { ...fleet(pods, { budget: '1', status, ...defaults, ...options }), now, returning };
     const plan = planRollout({ ...subject, emptied: gaps.review(subject) });
-    gaps.note(plan);
+    gaps.note(plan.nodes);
     return plan.deletions.map(({ metadata }) => metadata.name);
   };
 }
@@ -23,6 +25,7 @@ it.each([
   ['that it chose to delete', pod('a'), {}],
   ['whose deletion the cache did not show yet', pod('a'), { deletions: { a: 'expected' } }],
   ['that it saw terminating', leaving('a'), {}],
+  ['that was current and went without warning', pod('a', { image: 'v2' }), {}],
 ])('keeps the place of a pod %s, although a newcomer makes up the count', (_, old, options) => {
   const pass = updater();
   pass([old, pod('b'), pod('c')], options);
@@ -38,7 +41,7 @@ it("keeps that place in the pool's budget", () => {
     const subject = fleet(pods, { budget: '3', nodes, status: { desiredNumberScheduled: 3 } });
     subject.daemonSet.metadata.annotations['yurt-manager/max-unavailable-per-pool'] = '1';
     const plan = planRollout({ ...subject, membersOf: () => members.map(member), emptied: gaps.review(subject) });
-    gaps.note(plan);
+    gaps.note(plan.nodes);
     return plan.deletions.map(({ metadata }) => metadata.name);
   };
   expect(pass(members.map((name) => pod(name)))).toEqual(['a']);
@@ -65,7 +68,22 @@ it.each([
   ['no longer selected', { spec: { template: { spec: { nodeSelector: { edge: 'yes' } } } } }],
 ])('does not wait for a node that is %s', (_, options) => {
   const [gaps, before] = [new Gaps(), fleet([leaving('a')])];
-  gaps.note(planRollout(before));
+  gaps.note(planRollout(before).nodes);
   expect([...gaps.review(fleet([]))]).toEqual(['a']);
   expect([...gaps.review(fleet([], options))]).toEqual([]);
+});
+
+it('does not wait for a pod that vanishes outside a rollout', () => {
+  const gaps = new Gaps();
+  gaps.note(planRollout(fleet([pod('a')])).nodes);
+  gaps.note(planRollout(fleet([pod('a', { image: 'v2' })])).nodes);
+  expect([...gaps.review(fleet([]))]).toEqual([]);
+});
+
+it('keeps looking while it holds a place, since no change tells when to give it up', () => {
+  const after = (emptied) => {
+    const subject = { ...fleet([newcomer]), emptied: new Set(emptied) };
+    return nextPass({ fleet: subject, plan: { deletions: [] } }, { ledger: new Ledger() });
+  };
+  expect([after(['a']), after([])]).toEqual([{ afterMs: POLL_MS }, undefined]);
 });

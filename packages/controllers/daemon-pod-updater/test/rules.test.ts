@@ -234,6 +234,13 @@ describe('a halt', () => {
     expect(plan(sites, { now: inSeconds(500) }).halted).toBe('budget-full');
   });
 
+  it('is neither brought about nor put off by a node without a pod', () => {
+    const options = { strategy: 'OTA', waves: 'canary=true', status: { desiredNumberScheduled: 5 } };
+    const soaking = { a: stuck(600, canary), ...many(2, updated(105, canary)), z: old() };
+    expect(plan(soaking, options)).toMatchObject({ vacant: 1, halted: undefined, waves: { open: 1 } });
+    expect(plan({ a: stuck(600, canary), z: old() }, options).halted).toBe('wave-shut');
+  });
+
   it('comes when only failed nodes are left, or nodes of their pool', () => {
     expect(plan({ a: stuck(600), b: updated(600) }, { budget: '5' }).halted).toBe('wave-shut');
     const sites = { a: stuck(600, inPool('p')), b: old(inPool('p')), c: updated(600) };
