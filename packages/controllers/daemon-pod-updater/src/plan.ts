@@ -6,7 +6,15 @@ import { tallyFailures } from './rules/failures.ts';
 import { judgeHalt, NO_HALT, type Halt, type Judgement } from './rules/halt.ts';
 import { assessNodes } from './rules/progress.ts';
 import { choosePulls, retryAtOf } from './rules/pulls.ts';
-import { isOutdated, measureRooms, spendRoom, type Outdated, type RoomFacts, type Rooms } from './rules/room.ts';
+import {
+  heldUntil,
+  isOutdated,
+  measureRooms,
+  spendRoom,
+  type Outdated,
+  type RoomFacts,
+  type Rooms,
+} from './rules/room.ts';
 import { standingOf, type NodeStanding } from './rules/standing.ts';
 import { presentState, type RolloutState } from './rules/state.ts';
 import { advanceState, completionAt, rollbackFrom, type Rollback } from './rules/transitions.ts';
@@ -197,7 +205,7 @@ function nextChangeAt(
   };
   for (const time of milestones) consider(time);
   for (const { availableAt, dueAt, presumedAliveAt } of nodes) consider(availableAt ?? dueAt ?? presumedAliveAt);
-  for (const { brokenAt } of nodes) consider(brokenAt);
+  for (const node of nodes) consider(node.brokenAt ?? heldUntil(node));
   for (const { window, pull } of waiting) {
     consider(window?.opensAt);
     consider(pull && retryAtOf(pull));

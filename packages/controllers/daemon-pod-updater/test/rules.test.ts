@@ -84,6 +84,25 @@ function plan(
   };
 }
 
+describe('a node that returns in mid-update', () => {
+  const status = { numberMisscheduled: 1 };
+  const nodes = {
+    'is still shown as lost': { lost: 50, tainted: true },
+    'is still tainted': { back: 1, tainted: true },
+  };
+  // The API server moves the time of deletion up when the kubelet confirms it.
+  const pods = { 'its old pod ends': old({ deleted: 1 }), 'its new pod is starting': stuck(1) };
+  const cases = Object.keys(nodes).flatMap((node) => Object.keys(pods).map((step) => [node, step]));
+
+  it.each(cases)('keeps its place if it %s while %s, but not for ever', (node, step) => {
+    const at = (now) => plan({ a: { ...pods[step], ...nodes[node] }, b: old() }, { status, now });
+    const held = at(NOW);
+    expect(held).toMatchObject({ deleted: [], halted: undefined });
+    expect(held.recheckAt).toBeLessThanOrEqual(inSeconds(30));
+    expect(at(held.recheckAt).deleted).toEqual(['b']);
+  });
+});
+
 describe('a touched node', () => {
   it.each([
     ['uses budget until it is heard from after its new pod started', updated(10, { beat: 8 }), []],

@@ -2,6 +2,7 @@ import type { CachedPod } from '@yurt/apis';
 import { nodesAllowed } from '../budget.ts';
 import type { Policy } from '../policy.ts';
 import { isOnline, type Fleet } from '../survey.ts';
+import { PATIENCE_MS } from '../waitlist.ts';
 import type { Tally } from './failures.ts';
 import { renewalOf } from './outcome.ts';
 import type { Progress } from './progress.ts';
@@ -41,9 +42,19 @@ export function isOutdated(node: Progress): node is Outdated {
   return node.revision === 'outdated';
 }
 
+/**
+ * A node that returns in mid-update can look offline while its pods already move. They then bear the time of its
+ * return, which hides that it was lost after it was touched. So it keeps its place for a while after they last moved.
+ */
+export function heldUntil({ state, revision, failure, touchedAt }: Progress): number | undefined {
+  const mayBeBack = state === 'offline' && revision !== 'outdated' && !failure && touchedAt !== undefined;
+  return mayBeBack ? touchedAt + PATIENCE_MS : undefined;
+}
+
 /** Whether a node is, or may be, without a working pod on this rollout's account. */
 function usesBudget(node: Progress, { fleet, tally, openWaves }: RoomFacts): boolean {
   if (tally.isAccepted(node)) return false;
+  if (fleet.now < (heldUntil(node) ?? 0)) return true;
   // A release that knocks nodes offline must not free its own budget.
   if (node.state === 'offline') return node.failure !== undefined && !tally.isTolerated(node) && !tally.isExcused(node);
   // Or the broken pods of a later wave would keep the fix from the first one.
