@@ -1,5 +1,4 @@
-import { matchesSelector } from '@yurt/kube';
-import type { Fleet, NodeVerdict } from './survey.ts';
+import { isSelected, type Fleet, type NodeVerdict } from './survey.ts';
 import { Waitlist } from './waitlist.ts';
 
 /**
@@ -20,11 +19,6 @@ export class Gaps {
 
   /** Those that have no pod now, and may be meant to get one. */
   review({ daemonSet, pods, nodes, now }: Pick<Fleet, 'daemonSet' | 'pods' | 'nodes' | 'now'>): Set<string> {
-    const selector = { matchLabels: daemonSet.spec?.template.spec?.nodeSelector };
-    const isSelected = (name: string): boolean => {
-      const node = nodes.get(name);
-      return node !== undefined && matchesSelector(selector, node.metadata.labels);
-    };
-    return new Set([...this.#waitlist.review(pods, now)].filter(isSelected));
+    return new Set([...this.#waitlist.review(pods, now)].filter((name) => isSelected(nodes.get(name), daemonSet)));
   }
 }

@@ -1,8 +1,8 @@
 import { hasOutageTaint, type CachedNode, type CachedPod } from '@yurt/apis';
-import { matchesSelector, type DaemonSet } from '@yurt/kube';
+import type { DaemonSet } from '@yurt/kube';
 import { storedState } from './rules/state.ts';
 import { readyChangedAt } from './rules/time.ts';
-import type { NodeVerdict } from './survey.ts';
+import { isSelected, type NodeVerdict } from './survey.ts';
 import { PATIENCE_MS, Waitlist } from './waitlist.ts';
 
 /**
@@ -19,11 +19,9 @@ export class Returns {
     this.#hasInherited = true;
     // A rollout's beginning is stored before its first deletion.
     if (!storedState(daemonSet)?.began) return;
-    const selector = { matchLabels: daemonSet.spec?.template.spec?.nodeSelector };
     for (const node of nodes) {
-      const { name, labels } = node.metadata;
       const mayBeUncounted = hasOutageTaint(node) || now < readyChangedAt(node) + PATIENCE_MS;
-      if (mayBeUncounted && matchesSelector(selector, labels)) this.#waitlist.add(name);
+      if (mayBeUncounted && isSelected(node, daemonSet)) this.#waitlist.add(node.metadata.name);
     }
   }
 

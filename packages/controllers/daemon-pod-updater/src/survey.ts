@@ -8,7 +8,7 @@ import {
   type NodeLease,
   type NodePool,
 } from '@yurt/apis';
-import { compareNames, conditionOf, isTerminating, type DaemonSet } from '@yurt/kube';
+import { compareNames, conditionOf, isTerminating, matchesSelector, type DaemonSet } from '@yurt/kube';
 import type { History, Verdict } from '@yurt/revisions';
 
 /** What we know of a pod's deletion that the cache does not show. */
@@ -94,6 +94,13 @@ export function isOnline(node: CachedNode | undefined, daemonSet: DaemonSet): bo
   // A node turns ready before its taint is lifted. Until then a deleted pod is neither replaced nor missed in the
   // DaemonSet's status. Where no pod counts as misscheduled, the taint is tolerated.
   return !(hasOutageTaint(node) && daemonSet.status?.numberMisscheduled);
+}
+
+/** By the `nodeSelector` alone: affinity and taints may still keep the pod off. */
+export function isSelected(node: CachedNode | undefined, { spec }: DaemonSet): boolean {
+  return (
+    node !== undefined && matchesSelector({ matchLabels: spec?.template.spec?.nodeSelector }, node.metadata.labels)
+  );
 }
 
 function stateOf(
