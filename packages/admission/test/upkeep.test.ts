@@ -11,6 +11,7 @@ import {
   jsonPatch,
   KubeClient,
   mergePatch,
+  messageOf,
   MutatingWebhookConfigurations,
   ref,
   Secrets,
@@ -19,7 +20,14 @@ import {
   type MutatingWebhookConfiguration,
 } from '@yurt/kube';
 import { createCache, createLogger, FlagValues, Manager } from '@yurt/runtime';
-import { eventually, isWrite, parseMetrics, startControlPlane, type ControlPlane } from '@yurt/testing';
+import {
+  eventually,
+  isWrite,
+  parseMetrics,
+  startControlPlane,
+  startFaultProxy,
+  type ControlPlane,
+} from '@yurt/testing';
 import { Registry } from 'prom-client';
 import { afterAll, afterEach, beforeAll, expect, it, vi } from 'vitest';
 import { ITEMS, materialOf, parseCertificates } from '../src/certificates/material.ts';
@@ -39,6 +47,7 @@ const namespace = 'kube-system';
 const SERVICE_HOST = `${DEFAULT_SERVICE_NAME}.${namespace}.svc`;
 const SECRET = ref(DEFAULT_SECRET_NAME, namespace);
 const OUR_CRD = 'widgets.apps.openyurt.io';
+const ACCOUNT = { namespace, name: 'upkeep' };
 const KINDS = { mutating: MutatingWebhookConfigurations, validating: ValidatingWebhookConfigurations };
 
 const stamp = defineWebhook({
@@ -69,8 +78,7 @@ const running: (() => Promise<unknown>)[] = [];
 // Every replica runs with exactly the rights that the upkeep declares.
 beforeAll(async () => {
   plane = await startControlPlane({ audit: true });
-  const account = { namespace, name: 'upkeep' };
-  kubeconfig = await plane.kubeconfigFor({ serviceAccount: account });
+  kubeconfig = await plane.kubeconfigFor({ serviceAccount: ACCOUNT });
   const rights = upkeepPermissions({ convertedCrds: [OUR_CRD] });
   const apiVersion = 'rbac.authorization.k8s.io/v1';
   const items = Object.entries({ ClusterRole: rights.cluster, Role: rights.namespace }).flatMap(
@@ -82,12 +90,12 @@ beforeAll(async () => {
         resourceNames: it.names,
       }));
       const binding = {
-        roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind, name: account.name },
-        subjects: [{ kind: 'ServiceAccount', ...account }],
+        roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind, name: ACCOUNT.name },
+        subjects: [{ kind: 'ServiceAccount', ...ACCOUNT }],
       };
       return [
-        { apiVersion, kind, metadata: account, rules },
-        { apiVersion, kind: `${kind}Binding`, metadata: account, ...binding },
+        { apiVersion, kind, metadata: ACCOUNT, rules },
+        { apiVersion, kind: `${kind}Binding`, metadata: ACCOUNT, ...binding },
       ];
     },
   );
@@ -148,9 +156,9 @@ async function publishedBundle() {
   return [...bundles].join('');
 }
 
-async function createReplica({ webhooks = [stamp, optional], tuning = {}, ...settings } = {}) {
+async function createReplica({ webhooks = [stamp, optional], tuning = {}, via = kubeconfig, ...settings } = {}) {
   const userAgent = `replica-${++serial}`;
-  const client = await plane.connect(kubeconfig, { userAgent });
+  const client = await plane.connect(via, { userAgent });
   const logs: unknown[] = [];
   const log = createLogger({ destination: { write: (line) => logs.push(JSON.parse(line)) } });
   const registry = new Registry();
@@ -527,4 +535,61 @@ it('starts and is ready while a patch of its CRD is refused, and goes on trying'
     const { spec } = await plane.client.get(CustomResourceDefinitions, ref(OUR_CRD));
     expect(spec.conversion?.webhook?.clientConfig?.caBundle).toBe(btoa(await publishedBundle()));
   });
+});
+
+const CRD_PATCH = { method: 'PATCH', path: OUR_CRD };
+const conversionUrl = async () =>
+  (await plane.client.get(CustomResourceDefinitions, ref(OUR_CRD))).spec.conversion?.webhook?.clientConfig?.url;
+
+/** The options of a replica that has the CRD and both configurations to write, through a proxy. */
+async function behindProxy(publicPort) {
+  await createCrd('apps.openyurt.io').catch((error) => expect(error.reason).toBe('AlreadyExists'));
+  await install(await makeMaterial('localhost'));
+  const proxy = await startFaultProxy(plane);
+  const via = await proxy.kubeconfigFor({ serviceAccount: ACCOUNT });
+  return { proxy, options: { via, host: 'localhost', publicPort, convertedCrds: [OUR_CRD] } };
+}
+
+it.each([
+  ['hangs', 9011, (proxy) => proxy.hold(CRD_PATCH)],
+  ['meets one conflict after another', 9012, (proxy) => proxy.respond(CRD_PATCH, { status: 409 })],
+])('starts when its time is up while a patch of its CRD %s, and finishes that later', async (_, port, obstruct) => {
+  const { proxy, options } = await behindProxy(port);
+  const obstacle = obstruct(proxy);
+  // On a busy machine the time can run out before the configurations are written.
+  const replica = await eventually(() => startReplica({ ...options, tuning: { startTimeoutMs: 1000 } }));
+  expect(replica.upkeep.readinessProblem()).toBeUndefined();
+  expect(replica.logs).toContainEqual(
+    expect.objectContaining({ level: 'warn', msg: expect.stringContaining('conversion') }),
+  );
+
+  obstacle.release();
+  await eventually(async () => expect(await conversionUrl()).toBe(`https://localhost:${port}/convert`));
+});
+
+it('cannot start while a patch of a configuration hangs', async () => {
+  const { proxy, options } = await behindProxy(9013);
+  const obstacle = proxy.hold({ method: 'PATCH', path: CONFIGURATION_NAMES.validating });
+  const start = () => startReplica({ ...options, tuning: { startTimeoutMs: 1000 } });
+  const outcomes = [];
+  await eventually(async () => {
+    outcomes.push(await start().then(() => 'started', messageOf));
+    expect(obstacle.hits).toBeGreaterThan(0);
+  });
+  expect(new Set(outcomes)).toEqual(new Set(['cannot set up webhooks within 1s']));
+});
+
+it('takes nothing back from another replica when a conflict elsewhere makes it try again', async () => {
+  const { proxy, options } = await behindProxy(9014);
+  const conflicts = proxy.respond(CRD_PATCH, { status: 409 });
+  const starting = startReplica(options);
+  const ports = async () => new Set((await entries()).map(({ clientConfig }) => URL.parse(clientConfig.url)?.port));
+  await eventually(async () => expect(await ports()).toEqual(new Set(['9014'])));
+
+  await startReplica({ host: 'localhost', publicPort: 9015 });
+  const { hits } = conflicts;
+  await eventually(() => expect(conflicts.hits).toBeGreaterThan(hits + 1));
+  conflicts.release();
+  await starting;
+  expect(await ports()).toEqual(new Set(['9015']));
 });

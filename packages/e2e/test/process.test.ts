@@ -18,8 +18,9 @@ afterAll(() => plane.stop());
 // These tests run side by side, so each has a release of its own. Those that fail to start share one.
 const start = (options) => startManager(plane, { namespace: 'default', ...options });
 const leaseIn = async (namespace) => (await plane.client.get(Leases, ref(LOCK, namespace))).spec;
-// Such a release has no webhook configuration, of which the controllers' own webhooks warn.
-const EXPECTED_WARNING = /not implemented|no webhook configuration exists/;
+// Such a release has no webhook configuration, of which the controllers' own webhooks warn. They all write the same
+// CRDs, so one may start before its turn has come.
+const EXPECTED_WARNING = /not implemented|no webhook configuration exists|conversion is not set up yet/;
 const troubles = ({ logs }) =>
   logs.filter(({ level, msg }) => ['warn', 'error', 'fatal'].includes(level) && !EXPECTED_WARNING.test(msg));
 

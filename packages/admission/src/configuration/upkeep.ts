@@ -55,6 +55,8 @@ export interface UpkeepOptions extends UpkeepSettings {
 const DEFAULT_TUNING: UpkeepTuning = { resyncMs: 60_000, settleMs: 30_000, startTimeoutMs: 20_000 };
 const KEY = 'webhooks';
 
+const uidOf = ({ object }: FoundTarget): string => object.metadata.uid;
+
 /** Runs the webhook server on every replica, and keeps the API server able to reach it and to trust it. */
 export class WebhookUpkeep implements Component {
   readonly #options: UpkeepOptions;
@@ -78,6 +80,8 @@ export class WebhookUpkeep implements Component {
   #isInstalled?: boolean;
   /** The uids of the targets in which this replica has published its CA. */
   #published = new Set<string>();
+  /** The uids of the configurations, which the start cannot do without. Unknown until the server listens. */
+  #required?: readonly string[];
   #isPublished = false;
   #lacksCrdRights = false;
   /** Of the sync in progress. They are retried, but hold back neither the start nor readiness. */
@@ -148,12 +152,18 @@ export class WebhookUpkeep implements Component {
   }
 
   #firstSync(signal: AbortSignal): Promise<void> {
+    const { log } = this.#options;
     const { startTimeoutMs } = this.#tuning;
     let cleanUp: () => void;
     return new Promise<void>((resolve, reject) => {
       this.#onSynced = resolve;
       const timer = setTimeout(() => {
         const cause = this.#lastError;
+        if (this.#required?.every((uid) => this.#published.has(uid))) {
+          log.warn({ err: cause }, 'conversion is not set up yet; starting without it');
+          this.#isPublished = true;
+          return resolve();
+        }
         const reason = cause ? `: ${messageOf(cause)}` : '';
         reject(new Error(`cannot set up webhooks within ${formatDuration(startTimeoutMs)}${reason}`, { cause }));
       }, startTimeoutMs);
@@ -226,7 +236,10 @@ export class WebhookUpkeep implements Component {
     return found;
   }
 
-  /** Admission works without the CRD. A role from before the manager converted anything is not even a failure. */
+  /**
+   * Admission works without the CRD. A role from before the manager converted anything is not even a failure.
+   * A conflict is soon over, so the start waits for that.
+   */
   #doWithoutCrd(err: unknown): undefined {
     if (isConflict(err)) throw err;
     if (!isForbidden(err)) return void this.#crdFailures.push(err);
@@ -242,7 +255,8 @@ export class WebhookUpkeep implements Component {
     const leadership = this.#leadership?.signal.aborted ? undefined : this.#leadership;
     const client = this.#options.client.with({ signal, fence: leadership?.fence });
     const destination = this.#destination(bundle);
-    const published = new Set(found.map(({ object }) => object.metadata.uid));
+    this.#required = found.filter((target) => !isCrd(target)).map(uidOf);
+    this.#published = new Set(found.map(uidOf).filter((uid) => this.#published.has(uid)));
     let hasWritten = false;
     await attemptAll(
       found.map((target) => async () => {
@@ -261,16 +275,13 @@ export class WebhookUpkeep implements Component {
               if (!isCrd(target)) throw error;
               return this.#doWithoutCrd(error);
             });
-          if (!written) {
-            if (!this.#published.has(uid)) published.delete(uid);
-            return;
-          }
+          if (!written) return;
           hasWritten = true;
           log.info({ kind: resource.kind, name }, 'updated how the API server calls the webhooks');
         }
+        this.#published.add(uid);
       }),
     );
-    this.#published = published;
     return hasWritten;
   }
 
